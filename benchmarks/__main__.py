@@ -11,9 +11,9 @@ import click
 
 from benchmarks import generate
 from benchmarks.timing import compare, etl, median_seconds, peak_megabytes, python, seconds
-from etl import bundled_sql
-from etl.database import Database
-from etl.query.session import Session, reading
+from etl.database import bundled_sql
+from etl.database.address import Database
+from etl.database.reading import Session, reading
 
 PARTS = ["load", "snapshots", "questions", "scale", "shapes"]
 Folder = click.Path(exists=True, file_okay=False, path_type=Path)

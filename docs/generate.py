@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 import sqlalchemy as sa
 
-from etl import bundled_sql
 from etl.cli import cli
-from etl.database import Database
-from etl.descriptions import PUBLIC_TABLES, describe_column, describe_relation
-from etl.load.connection import writing
-from etl.load.schema import ensure_schema
+from etl.database import bundled_sql
+from etl.database.address import Database
+from etl.database.descriptions import PUBLIC_TABLES, describe_column, describe_relation
+from etl.database.upgrades import ensure_schema
+from etl.database.writing import writing
 
 FOLDER = Path(__file__).parent
 _NOTICE = "<!-- Written by `make docs`. Change {}, not this page. -->"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
 
-from etl.records import Direction
+from etl.records.snapshot import Direction
 
 _CODES = {
     "_": "__",

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from etl import preconditions, stage_files
-from etl.database import Database
-from etl.extract.reading import read_sites
-from etl.extract.survey import survey
+from etl.database.address import Database
+from etl.database.reading import loaded_fingerprints
+from etl.extract.doxygen.reading import read_sites
+from etl.extract.doxygen.survey import survey
 from etl.load.fingerprint import fingerprint
-from etl.query.session import loaded_fingerprints
-from etl.records import Options, Origin, Outcome, Problem, Site, Snapshot
+from etl.records.doxygen import Site
+from etl.records.snapshot import Options, Origin, Outcome, Problem, Snapshot
 from etl.transform.snapshot import transform
 from etl.workers import Workers
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from etl.errors import EtlError
-from etl.records import Content, Options, Problem, Site, Snapshot
+from etl.records.doxygen import Content, Site
+from etl.records.snapshot import Options, Problem, Snapshot
 
 _WHAT_TO_PASS = (
     "Pass Doxygen's html/ or xml/ folder, or its .map or .svg files. "

@@ -15,7 +15,8 @@ import msgspec
 import numpy as np
 
 from etl.errors import EtlError
-from etl.records import Document, Heading, Origin, Rows, Site, Snapshot
+from etl.records.doxygen import Document, Site
+from etl.records.snapshot import Heading, Origin, Rows, Snapshot
 
 STANDARD_INPUT = Path("-")
 _FIRST_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\{\s*"type":\s*"(?:site|snapshot)"')

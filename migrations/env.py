@@ -8,12 +8,12 @@ import sqlalchemy as sa
 from alembic import context
 from alembic.runtime.migration import MigrationInfo
 
-from etl.database import ADDRESS_VARIABLE, DEFAULT_ADDRESS, SCHEMA_VARIABLE, Database
-from etl.descriptions import describe_column, describe_relation
+from etl.database.address import ADDRESS_VARIABLE, DEFAULT_ADDRESS, SCHEMA_VARIABLE, Database
+from etl.database.descriptions import describe_column, describe_relation
+from etl.database.tables import metadata
+from etl.database.upgrades import install_views, prepare_migration
+from etl.database.writing import writing
 from etl.errors import EtlError
-from etl.load.connection import writing
-from etl.load.schema import install_views, prepare_migration
-from etl.load.tables import metadata
 
 
 def migrate(connection: sa.Connection, database: Database) -> None:

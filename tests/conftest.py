@@ -8,9 +8,9 @@ import psycopg
 import pytest
 
 from benchmarks.generate import write_xml
-from etl import bundled_sql
 from etl.cli import run
-from etl.database import ADDRESS_VARIABLE, SCHEMA_VARIABLE
+from etl.database import bundled_sql
+from etl.database.address import ADDRESS_VARIABLE, SCHEMA_VARIABLE
 from tests.support import need, postgres
 from tests.support.doxygen import run_doxygen
 from tests.support.sample import PROJECT

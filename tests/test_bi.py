@@ -14,8 +14,8 @@ import pytest
 import sqlalchemy as sa
 
 from benchmarks.generate import write_xml
-from etl import bundled_sql
-from etl.database import Database
+from etl.database import bundled_sql
+from etl.database.address import Database
 from tests.support import ROOT, SEEDS, truth
 
 VIEWS = list(bundled_sql.read_all("views"))

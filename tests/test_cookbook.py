@@ -3,10 +3,10 @@ import re
 import pytest
 
 from benchmarks.generate import write_xml
-from etl import bundled_sql
-from etl.database import Database
-from etl.load.tables import metadata
-from etl.query.session import reading
+from etl.database import bundled_sql
+from etl.database.address import Database
+from etl.database.reading import reading
+from etl.database.tables import metadata
 from tests.support import ROOT
 
 OLD = {

@@ -3,9 +3,10 @@ import re
 import pytest
 
 from docs.generate import pages
-from etl import descriptions, limits
+from etl import limits
 from etl.cli import cli
-from etl.load.tables import metadata
+from etl.database import descriptions
+from etl.database.tables import metadata
 from etl.query.rules import read_rules
 from tests.support import ROOT
 

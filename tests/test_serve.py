@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.generate import write_xml
-from etl import bundled_sql
-from etl.descriptions import PUBLIC_TABLES, describe_column, describe_relation
+from etl.database import bundled_sql
+from etl.database.descriptions import PUBLIC_TABLES, describe_column, describe_relation
 from tests.support import SEEDS
 from tests.support.browser import chromium, table_rows
 

@@ -10,8 +10,8 @@ from typing import NoReturn
 import click
 
 from etl.cli import analyse, ask, publish, stages
+from etl.cli.render import printable
 from etl.errors import EtlError
-from etl.query.render import printable
 
 _ERROR_STATUS = 2  # 1 is a breach found by `etl check`
 _INTERRUPTED_STATUS = 130

@@ -12,10 +12,10 @@ from etl.cli.options import (
     with_database,
     with_snapshot,
 )
-from etl.database import Database
+from etl.database.address import Database
+from etl.database.reading import reading
 from etl.query import questions
 from etl.query.diff import diff as compare
-from etl.query.session import reading
 from etl.query.snapshot import LoadedSnapshot
 
 

@@ -13,10 +13,10 @@ from etl.cli.options import (
     with_database,
     with_snapshot,
 )
-from etl.database import Database
+from etl.database.address import Database
+from etl.database.reading import reading
 from etl.query import chains, diagrams, questions
 from etl.query.answer import Answer
-from etl.query.session import reading
 from etl.query.snapshot import LoadedSnapshot
 
 

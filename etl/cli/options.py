@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from etl.database import ADDRESS_VARIABLE, DEFAULT_ADDRESS, SCHEMA_VARIABLE, Database
+from etl.cli.render import printable, render
+from etl.database.address import ADDRESS_VARIABLE, DEFAULT_ADDRESS, SCHEMA_VARIABLE, Database
+from etl.database.reading import reading
 from etl.query.answer import Answer
-from etl.query.render import printable, render
-from etl.query.session import reading
 from etl.query.snapshot import LoadedSnapshot
 
 Command = Callable[..., Any]

@@ -6,9 +6,9 @@ import click
 
 from etl.cli.options import externals_option, with_database, with_snapshot
 from etl.cli.output_files import output_file
-from etl.database import Database
+from etl.cli.render import printable
+from etl.database.address import Database
 from etl.errors import EtlError
-from etl.query.render import printable
 from etl.query.snapshot import LoadedSnapshot
 
 
@@ -63,7 +63,7 @@ def serve(database: Database, port: int, print_metadata: bool) -> None:
       etl serve --port 8001
       etl serve --print-metadata > metadata.json
     """
-    from etl.serve import datasette_metadata, run_datasette
+    from etl.report.serve import datasette_metadata, run_datasette
 
     if not database.path:
         raise EtlError("Datasette reads only SQLite. Load into a file, and pass that with --db.")

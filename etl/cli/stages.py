@@ -10,15 +10,15 @@ import click
 
 from etl.cli.options import with_database
 from etl.cli.output_files import output_file
+from etl.cli.render import printable
 from etl.cli.summary import summarise
-from etl.database import Database
+from etl.database.address import Database
+from etl.database.reading import reading
 from etl.errors import EtlError
-from etl.query.render import printable
-from etl.query.session import reading
 from etl.query.snapshot import LoadedSnapshot
 
 if TYPE_CHECKING:
-    from etl.records import Options
+    from etl.records.snapshot import Options
 
 _paths = click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
@@ -45,7 +45,7 @@ _strip_prefix = click.option(
 
 
 def _options(given: dict[str, Any]) -> "Options":
-    from etl.records import Options
+    from etl.records.snapshot import Options
 
     return Options(**given)
 

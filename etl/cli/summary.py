@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from etl.database import DEFAULT_ADDRESS
-from etl.query.session import Session
+from etl.database.address import DEFAULT_ADDRESS
+from etl.database.reading import Session
 from etl.query.snapshot import LoadedSnapshot
 
 if TYPE_CHECKING:

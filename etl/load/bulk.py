@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from etl.load.connection import is_postgres
-from etl.load.tables import AREA_STORAGE
-from etl.records import NONE
+from etl.database.tables import AREA_STORAGE
+from etl.database.writing import is_postgres
+from etl.records.arrays import NONE
 
 Columns = dict[str, Any]
 

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import etl
-from etl.records import Options, Origin
+from etl.records.snapshot import Options, Origin
 
 
 def fingerprint(origin: Origin, options: Options, name: str | None) -> str:

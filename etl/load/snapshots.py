@@ -8,15 +8,16 @@ from operator import attrgetter
 import numpy as np
 import sqlalchemy as sa
 
-from etl.database import Database
+from etl.database.address import Database
+from etl.database.tables import TOTALS, metadata, snapshots
+from etl.database.upgrades import ensure_schema
+from etl.database.writing import is_postgres, lock, writing
 from etl.errors import EtlError
 from etl.limits import IDS_PER_SNAPSHOT
 from etl.load import bulk
-from etl.load.connection import is_postgres, lock, writing
 from etl.load.fingerprint import fingerprint
-from etl.load.schema import ensure_schema
-from etl.load.tables import TOTALS, metadata, snapshots
-from etl.records import NONE, Heading, Ints, Outcome, Rows, Snapshot
+from etl.records.arrays import NONE, Ints
+from etl.records.snapshot import Heading, Outcome, Rows, Snapshot
 
 _OWNED_TABLES = [table for table in metadata.sorted_tables if table is not snapshots]
 

@@ -2,8 +2,8 @@
 
 import re
 
+from etl.cli.render import printable
 from etl.query.answer import Answer
-from etl.query.render import printable
 from etl.query.snapshot import LoadedSnapshot
 
 # Mermaid reads Markdown and HTML in a label, so all but the harmless is written as an entity.

@@ -1,8 +1,8 @@
 """The questions that one query answers."""
 
+from etl.cli.render import in_utc
+from etl.database.reading import Session
 from etl.query.answer import Answer
-from etl.query.render import in_utc
-from etl.query.session import Session
 from etl.query.snapshot import LoadedSnapshot
 
 _SNAPSHOT_COLUMNS = ["snapshot", "file_count", "partial_file_count", "include_count", "pair_count"]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from etl.database.reading import Session, Table
 from etl.errors import EtlError
 from etl.file_kinds import base_name, has_tail
-from etl.query.session import Session, Table
 
 _MOST_CANDIDATES = 50
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
+from etl.cli.render import printable
 from etl.query.chains import Includes
-from etl.query.render import printable
 from etl.query.snapshot import LoadedSnapshot
 from etl.report.matrix import directory_matrix
 from etl.report.search import search_data

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from etl.cli.render import printable
 from etl.query.chains import Includes
-from etl.query.render import printable
 
 
 def search_data(

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from etl.records import NONE, Document, Ints, Problem, Rows
-from etl.transform.answers import Answers
-from etl.transform.current import Current
-from etl.transform.digraph import unpack
-from etl.transform.drawing import Drawing
-from etl.transform.facts import Facts
-from etl.transform.labels import Files
-from etl.transform.links import Links
+from etl.records.arrays import NONE, Ints
+from etl.records.doxygen import Document
+from etl.records.snapshot import Problem, Rows
+from etl.transform.doxygen.current import Current
+from etl.transform.doxygen.facts import Facts
+from etl.transform.doxygen.labels import Files
+from etl.transform.doxygen.maps.drawing import Drawing
+from etl.transform.doxygen.maps.links import Links
+from etl.transform.graph.answers import Answers
+from etl.transform.graph.digraph import unpack
 
 _MAPS_PER_RUN = 1000
 _PAIRS_PER_RUN = 200_000

@@ -5,18 +5,19 @@ from concurrent.futures import Executor, Future
 
 import numpy as np
 
-from etl.records import Heading, Options, Rows, Site, Snapshot
+from etl.records.doxygen import Site
+from etl.records.snapshot import Heading, Options, Rows, Snapshot
 from etl.transform import rows
-from etl.transform.answers import Answers, answer
-from etl.transform.boxes import name_boxes
-from etl.transform.catalog import Catalog
-from etl.transform.costs import savings
-from etl.transform.current import current_files
-from etl.transform.drawings import place_drawings
-from etl.transform.facts import Facts, gather
-from etl.transform.labels import Files, describe_files
-from etl.transform.lists import resolve_lists, without_contradicted
-from etl.transform.problems import Problems
+from etl.transform.doxygen.catalog import Catalog
+from etl.transform.doxygen.current import current_files
+from etl.transform.doxygen.facts import Facts, gather
+from etl.transform.doxygen.labels import Files, describe_files
+from etl.transform.doxygen.lists import resolve_lists, without_contradicted
+from etl.transform.doxygen.maps.boxes import name_boxes
+from etl.transform.doxygen.maps.drawings import place_drawings
+from etl.transform.doxygen.problems import Problems
+from etl.transform.graph.answers import Answers, answer
+from etl.transform.graph.savings import savings
 from etl.workers import WORKER_COUNT
 
 

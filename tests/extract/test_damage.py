@@ -7,10 +7,11 @@ import shutil
 import pytest
 
 from etl.errors import EtlError
-from etl.extract.claims import Claim
-from etl.extract.reading import read_document, read_sites
-from etl.extract.survey import Found, survey
-from etl.records import Options, Site
+from etl.extract.doxygen.claims import Claim
+from etl.extract.doxygen.reading import read_document, read_sites
+from etl.extract.doxygen.survey import Found, survey
+from etl.records.doxygen import Site
+from etl.records.snapshot import Options
 from etl.transform.snapshot import transform
 from etl.workers import Workers
 from tests.support import SEEDS

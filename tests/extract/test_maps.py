@@ -1,7 +1,7 @@
 import pytest
 
 from etl.errors import BrokenDocumentError
-from etl.extract.reading import read_bytes
+from etl.extract.doxygen.reading import read_bytes
 from tests.support import SEEDS
 from tests.support.maps import map_text, write_files
 

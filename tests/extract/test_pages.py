@@ -3,8 +3,8 @@ import re
 import pytest
 
 from etl.errors import BrokenDocumentError
-from etl.extract.reading import read_bytes
-from etl.records import Include
+from etl.extract.doxygen.reading import read_bytes
+from etl.records.doxygen import Include
 from tests.support import truth
 from tests.support.sample import PROJECT
 

@@ -16,7 +16,7 @@ import pytest
 
 from benchmarks import generate
 from etl import database as database_module
-from etl.database import Database
+from etl.database.address import Database
 from etl.workers import WORKER_COUNT
 from tests.support import SEEDS
 

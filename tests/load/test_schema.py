@@ -9,8 +9,8 @@ import pytest
 from alembic.script import ScriptDirectory
 
 from benchmarks.generate import chain, library
-from etl.database import REVISION, Database
-from etl.load import schema
+from etl.database import upgrades
+from etl.database.address import REVISION, Database
 from tests.support import ROOT, SEEDS
 
 LATER_MIGRATION = """
@@ -70,7 +70,9 @@ def test_someone_elses_table_is_refused(etl, database, name):
 
 def test_a_first_migration_is_all_or_nothing(etl, database, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(schema, "install_views", lambda connection: connection.exec_driver_sql("?!"))
+        patch.setattr(
+            upgrades, "install_views", lambda connection: connection.exec_driver_sql("?!")
+        )
         etl.refused("load", SEEDS)
     assert "Nothing has been loaded" in etl.refused("top")
     assert "5 maps" in etl("load", SEEDS)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from etl import bundled_sql
+from etl.database import bundled_sql
 from tests.support import SEEDS, truth
 from tests.support.doxygen import run_doxygen
 from tests.support.sample import PROJECT

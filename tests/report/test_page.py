@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.generate import chain, write_xml
-from etl.query.render import printable
+from etl.cli.render import printable
 from tests.support import SEEDS, truth
 from tests.support.browser import chromium, table_rows
 

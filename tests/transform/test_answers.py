@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import generate
 from etl import limits
-from etl.transform import closure
+from etl.transform.graph import closure
 from tests.support import truth
 
 

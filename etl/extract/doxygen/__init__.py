@@ -1,0 +1,1 @@
+"""Finds Doxygen's sites, and reads their documents."""

@@ -1,0 +1,87 @@
+"""Strict XML parsing for the readers, so that damage is an error and not a shorter list."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, cast
+
+import numpy as np
+from lxml import etree
+
+from etl.errors import BrokenDocumentError
+from etl.records.arrays import Ints
+
+Element = etree._Element
+Attributes = Mapping[str, str]
+
+# A link from a tag file can look local, but it opens in one of these.
+FOREIGN_TARGETS = ("_parent", "_blank")
+
+# Doxygen passes a brief's "&foo;" and control characters through, which XML forbids.
+_STRAY_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
+_CONTROLS = bytes(set(range(1, 32)) - set(b"\t\n\r"))
+_STAND_INS = re.compile(b"[%s]" % re.escape(_CONTROLS))
+_PRIVATE_USE = 0xF0000
+_RESTORE = {_PRIVATE_USE + code: code for code in _CONTROLS}
+_INTEGERS = re.compile(r"[-\d,]*", re.ASCII)
+
+
+def element_text(text: str, tag: str) -> str:
+    """The outermost `tag`. What surrounds it goes, and with that any entity definition."""
+    start, end = text.find(f"<{tag}"), text.rfind(f"</{tag}>")
+    if not 0 <= start < end:
+        raise BrokenDocumentError(f"it is cut off: there is no closing </{tag}>")
+    return text[start : end + len(tag) + 3]
+
+
+def parse_xml(text: str) -> Element:
+    return cast(Element, _parse(text, _TREE_PARSER))
+
+
+def parse_attributes(text: str) -> list[Attributes]:
+    """Those of every element, in order. This is quicker than building a tree."""
+    return cast(list[Attributes], _parse(text, _ATTRIBUTE_PARSER))
+
+
+class _AttributeCollector:
+    def __init__(self) -> None:
+        self.found: list[Attributes] = []
+
+    def start(self, tag: str, attributes: Attributes) -> None:
+        self.found.append(attributes)
+
+    def close(self) -> list[Attributes]:
+        """lxml calls this after an error too, so nothing carries over to the next document."""
+        found, self.found = self.found, []
+        return found
+
+
+_TREE_PARSER = etree.XMLParser(resolve_entities="internal", remove_blank_text=True)
+_ATTRIBUTE_PARSER = etree.XMLParser(
+    resolve_entities="internal", target=cast(Any, _AttributeCollector())
+)
+
+
+def _parse(text: str, parser: Any) -> object:
+    """Control characters come back as stand-ins, which `restore` turns back in names."""
+    data = (_STRAY_AMPERSAND.sub("&amp;", text) if "&" in text else text).encode()
+    if len(data.translate(None, _CONTROLS)) != len(data):
+        data = _STAND_INS.sub(lambda match: chr(_PRIVATE_USE + match[0][0]).encode(), data)
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise BrokenDocumentError(f"its markup is damaged: {error.msg}") from None
+
+
+def restore(name: str) -> str:
+    return name if name.isascii() else name.translate(_RESTORE)
+
+
+def integers(text: str, count: int) -> Ints | None:
+    """Exactly `count` comma-separated integers, or None."""
+    if not _INTEGERS.fullmatch(text):
+        return None
+    try:
+        values = np.fromstring(text, dtype=np.int32, sep=",")
+    except ValueError:
+        return None
+    return values if len(values) == count else None

@@ -1,0 +1,98 @@
+"""Doxygen's XML: file compounds, `index.xml` and `Doxyfile.xml`.
+
+Only the few elements that matter are cut out and parsed. The rest is most of the bytes, and holds
+the documentation text that so often makes Doxygen's XML ill-formed. Up to 1.13.2 the text of
+<includes> is not escaped either.
+"""
+
+import re
+from xml.sax.saxutils import escape, unescape
+
+from etl.errors import BrokenDocumentError
+from etl.extract.doxygen.readers.markup import Element, element_text, parse_xml, restore
+from etl.file_kinds import base_name
+from etl.page_names import has_subfolders
+from etl.records.doxygen import Content, FileEntry, Include, Index, IndexEntry
+
+_WANTED = re.compile(rb'<compounddef [^>]*kind="file"|<doxygenindex|<doxyfile')
+_INCLUDES = re.compile(r"(<includes\b[^>]*>)(.*?)(</includes>)")
+_AFTER_INCLUDES = re.compile(r"<(?:includedby|incdepgraph|inner\w+|sectiondef|briefdescription)\b")
+_INDEXED_FILE = re.compile(r'<compound refid="[^"]*" kind="file">\s*<name>[^<]*</name>')
+_OPTION = re.compile(r"<option\s+id=.(?:PROJECT_N|EXTENSION_MAPPING).*?</option>", re.DOTALL)
+_VERSION = re.compile(r'<dox[^>]* version="([\d.]+)')
+
+
+def claims(name: str, head: bytes) -> bool:
+    if not name.endswith(".xml"):
+        return False
+    head = head.replace(b"\0", b"")
+    cut_before_its_kind = "_8" in name and len(head) < 1000 and b"</" not in head
+    return cut_before_its_kind or _WANTED.search(head) is not None
+
+
+def read(name: str, text: str) -> Content:
+    head = text[:1000]
+    if "<doxyfile" in head:
+        return _read_settings(element_text(text, "doxyfile"))
+    if "<doxygenindex" in head:
+        content = _read_index(element_text(text, "doxygenindex"))
+    else:
+        content = _read_compound(element_text(element_text(text, "doxygen"), "compounddef"))
+    if version := _VERSION.search(head):
+        content.doxygen_version = version[1]
+    return content
+
+
+def _read_settings(text: str) -> Content:
+    options = parse_xml(f"<options>{''.join(_OPTION.findall(text))}</options>")
+    values = {o.get("id"): [(value.text or "").strip('"') for value in o] for o in options}
+    mappings = (value.lower().partition("=") for value in values.get("EXTENSION_MAPPING", []))
+    return Content(
+        project="".join(values.get("PROJECT_NAME", [])) or None,
+        version="".join(values.get("PROJECT_NUMBER", [])) or None,
+        mapped_extensions=[
+            ending.lstrip(".").replace("no_extension", "")
+            for ending, _, language in mappings
+            if language in ("c", "c++", "objective-c")
+        ],
+    )
+
+
+def _read_index(text: str) -> Content:
+    files = "".join(f"{opening}</compound>" for opening in _INDEXED_FILE.findall(text))
+    entries = [
+        IndexEntry(_key(file, "refid"), restore(file.findtext("name") or ""), True, False)
+        for file in parse_xml(f"<files>{files}</files>")
+    ]
+    return Content(
+        index=Index(
+            entries, has_every_file=True, has_subfolders=has_subfolders(files), has_paths=False
+        )
+    )
+
+
+def _read_compound(text: str) -> Content:
+    location = text.rfind("<location ")  # members' locations come before the file's own
+    rest = _AFTER_INCLUDES.search(text)
+    if location < 0:
+        raise BrokenDocumentError("the file compound has no <location>")
+    opening = _INCLUDES.sub(_escaped, text[: rest.start() if rest else location])
+    compound = parse_xml(opening + text[location:])
+    if len(compound.findall("includes")) != text.count("<includes "):
+        raise BrokenDocumentError("an <includes> element is out of place")
+    includes = [
+        Include(restore(entry.text or ""), _key(entry, "refid") or None, not entry.get("refid"))
+        for entry in compound.iterfind("includes")
+    ]
+    path = restore(next(compound.iterfind("location"), compound).get("file", ""))
+    if not _key(compound, "id") or not path:
+        raise BrokenDocumentError("the file compound has no id or no path")
+    return Content(file=FileEntry(_key(compound, "id"), path, includes, pictures=[]))
+
+
+def _escaped(entry: re.Match[str]) -> str:
+    return entry[1] + escape(unescape(entry[2], {"&quot;": '"', "&apos;": "'"})) + entry[3]
+
+
+def _key(element: Element, attribute: str) -> str:
+    return restore(base_name(element.get(attribute, "")))

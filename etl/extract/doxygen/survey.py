@@ -1,0 +1,123 @@
+"""The first pass over the input: its sites, each with a hash. An unchanged site needs no second."""
+
+import hashlib
+import os
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from etl import page_names
+from etl.errors import EtlError
+from etl.extract import containers
+from etl.extract.doxygen.claims import Claim, claim_all
+from etl.file_kinds import base_name
+from etl.records.snapshot import Origin
+from etl.workers import Workers
+
+_HASHED_FOLDERS = re.compile(rf"/{page_names.HASHED_FOLDERS}$")
+_UNTELLING_FOLDERS = frozenset(["html", "xml", "doc", "docs", "doxygen"])
+
+
+class Found(NamedTuple):
+    path: str  # relative to the site
+    claim: Claim
+
+
+class FoundSite(NamedTuple):
+    origin: Origin
+    documents: list[Found]
+
+
+class Survey(NamedTuple):
+    sites: list[FoundSite]
+    unsupported: set[str]
+
+
+@dataclass
+class _Folder:
+    documents: dict[str, Claim] = field(default_factory=dict)
+    other_graphs: set[str] = field(default_factory=set)
+    picked: bool = False  # its files were named one by one
+
+
+def survey(paths: Sequence[Path], workers: Workers, *, as_one: bool = False) -> Survey:
+    """With `as_one`, paths that each hold a part of one set of loose graphs form one site."""
+    folders: defaultdict[str, _Folder] = defaultdict(_Folder)
+    unsupported: set[str] = set()
+    for given in paths:
+        if not given.exists():
+            raise EtlError(f"{given} does not exist.")
+        path = given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+        is_picked = not path.is_dir() and not containers.is_archive(path)
+        root = (path.parent if is_picked else path).as_posix()
+        claims = claim_all(path, workers)
+        unsupported |= claims.unsupported
+        for name in claims.other_graphs:
+            graph = page_names.stem(name).removesuffix("_org")
+            folders[_place(root, name)[0]].other_graphs.add(graph)
+        for name, claim in claims.by_name.items():
+            place, relative = _place(root, name)
+            folders[place].documents[relative] = claim
+            folders[place].picked |= is_picked
+
+    filled = {place: folder for place, folder in sorted(folders.items()) if folder.documents}
+    if as_one and len(filled) <= len(paths) and _are_parts(list(filled.values())):
+        return Survey([_site(", ".join(filled), filled)], unsupported)
+    return Survey([_site(*site) for site in _pair_up(filled).items()], unsupported)
+
+
+def _printable(name: str) -> str:
+    return name if name.isascii() else os.fsencode(name).decode(errors="replace")
+
+
+def _place(root: str, name: str) -> tuple[str, str]:
+    """The folder that a member's site starts in, and the member's path from there."""
+    path = _printable(f"{root}/{name}")
+    folder = _HASHED_FOLDERS.sub("", path.rpartition("/")[0])
+    return folder, path[len(folder) + 1 :]
+
+
+def _are_parts(folders: list[_Folder]) -> bool:
+    names = [name for folder in folders for name in folder.documents]
+    formats = {claim.format for folder in folders for claim in folder.documents.values()}
+    return len(folders) > 1 and formats <= {"map", "svg"} and len(set(names)) == len(names)
+
+
+def _pair_up(folders: dict[str, _Folder]) -> dict[str, dict[str, _Folder]]:
+    """Each folder is a site, but `html` and `xml` side by side are one."""
+    sites: defaultdict[str, dict[str, _Folder]] = defaultdict(dict)
+    for place, folder in folders.items():
+        kind = "xml" if all(c.format == "xml" for c in folder.documents.values()) else "html"
+        source = re.sub(rf"(?i)(?<![a-z]){kind}(?=(\.(zip|t[\w.]+))?$)", "{html,xml}", place)
+        sites[source][place] = folder
+    return sites
+
+
+def _site(source: str, folders: dict[str, _Folder]) -> FoundSite:
+    documents = [
+        Found(f"{base_name(place)}/{name}" if len(folders) > 1 else name, claim)
+        for place, folder in folders.items()
+        for name, claim in sorted(folder.documents.items())
+    ]
+    other_graphs = sum(len(folder.other_graphs) for folder in folders.values())
+    digest = _digest(
+        [str(other_graphs), *(f"{found.path} {found.claim.sha256}" for found in documents)]
+    )
+    parts = map(containers.without_archive_suffix, reversed(next(iter(folders)).split("/")))
+    name = next((part for part in parts if part.lower() not in _UNTELLING_FOLDERS), "") or "site"
+
+    # Files picked from a folder are another input than the folder, and must not replace it.
+    if any(folder.picked for folder in folders.values()):
+        paths = [found.path for found in documents]
+        if len(paths) == 1:
+            source, name = f"{source}/{paths[0]}", page_names.stem(paths[0]) or name
+        else:
+            source = f"{source}/({len(paths)} files, {_digest(paths)[:8]})"
+    return FoundSite(Origin(source, name, digest, other_graphs), documents)
+
+
+def _digest(lines: list[str]) -> str:
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Turns Doxygen's documents into facts."""

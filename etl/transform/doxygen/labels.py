@@ -1,0 +1,71 @@
+"""The text that users see for each file. No two files of a snapshot show the same."""
+
+import posixpath
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from etl import page_names
+from etl.file_kinds import base_name, has_tail, is_source
+from etl.records.arrays import Flags, Ints
+from etl.transform.doxygen.catalog import Catalog
+
+
+class Files(NamedTuple):
+    ids: Ints
+    labels: list[str]
+    names: list[str]
+    paths: list[str | None]
+    directories: list[str | None]
+    keys: list[str | None]
+    kinds: list[str]
+
+
+def describe_files(catalog: Catalog, in_use: Flags, strip_prefixes: tuple[str, ...]) -> Files:
+    ids = np.flatnonzero(in_use)
+    files = ids.tolist()
+    prefixes = [prefix.replace("\\", "/").rstrip("/") + "/" for prefix in strip_prefixes]
+    prefixes.sort(key=len, reverse=True)
+    paths = [_stripped(catalog.paths.get(file), prefixes) for file in files]
+    texts = [path or catalog.text(file) for file, path in zip(files, paths, strict=True)]
+    return Files(
+        ids=ids,
+        labels=_distinct(dict(zip(files, texts, strict=True)), catalog),
+        names=[base_name(text) for text in texts],
+        paths=paths,
+        directories=[path and (posixpath.dirname(path) or ".") for path in paths],
+        keys=[catalog.keys[file] for file in files],
+        kinds=[_kind(file, catalog) for file in files],
+    )
+
+
+def _kind(file: int, catalog: Catalog) -> str:
+    if catalog.is_external(file):
+        return "external"
+    return "source" if is_source(catalog.text(file)) else "header"
+
+
+def _stripped(path: str | None, prefixes: list[str]) -> str | None:
+    return path and next((path[len(p) :] for p in prefixes if path.startswith(p)), path)
+
+
+def _distinct(texts: dict[int, str], catalog: Catalog) -> list[str]:
+    """An external keeps its spelling. A project file that clashes takes the next way out."""
+
+    def longer_tail(file: int, text: str) -> str:
+        tail = page_names.decode(catalog.keys[file] or "")
+        return tail if has_tail(tail, text) else text
+
+    def relative(file: int, text: str) -> str:
+        return f"./{text}" if text in catalog.by_spelling else text
+
+    def keyed(file: int, text: str) -> str:
+        return f"{text} ({catalog.keys[file] or file})"
+
+    for way_out in (longer_tail, relative, keyed):
+        counts = Counter(texts.values())
+        for file, text in texts.items():
+            if counts[text] > 1 and not catalog.is_external(file):
+                texts[file] = way_out(file, text)
+    return list(texts.values())

@@ -1,0 +1,1 @@
+"""All that reasons about the boxes of Doxygen's graphs."""

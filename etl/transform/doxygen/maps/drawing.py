@@ -1,0 +1,31 @@
+"""A graph on its way to becoming facts."""
+
+from dataclasses import dataclass
+
+from etl.records.arrays import NONE, Ints
+from etl.records.doxygen import Document, Graph
+from etl.records.snapshot import Direction
+
+
+@dataclass(slots=True, eq=False)
+class Drawing:
+    document: Document
+    graph: Graph
+    link_ids: Ints
+    files: Ints  # per box; NONE until something names it
+    root: int = NONE
+    direction: Direction | None = None
+    is_shown: bool = False  # a current page shows it
+
+    def members(self) -> set[int]:
+        """The named files other than the root."""
+        return set(self.files.tolist()) - {NONE, self.root}
+
+    def possible_children(self) -> set[int]:
+        """Even a cut graph shows all of its root's own."""
+        if (edges := self.graph.edges) is None:
+            return self.members()
+        return set(self.files[edges[edges[:, 0] == 0, 1]].tolist())
+
+    def has_blank(self) -> bool:
+        return any(href is None for href, _ in self.graph.links[1:])

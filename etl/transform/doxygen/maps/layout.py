@@ -1,0 +1,44 @@
+"""Which maps are drawn as the depth-first walk went, so that their rows mean something.
+
+Graphviz turns some edges of a cycle upwards. Mostly those are the ones that lead back in Doxygen's
+walk, but its own walk can take another order, and then a box lies above the one it was reached by.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from etl.records.arrays import NONE, Flags, Ints
+from etl.transform.doxygen.facts import Facts
+from etl.transform.graph.digraph import cycles, flags, union
+
+
+class Layout(NamedTuple):
+    """Per map."""
+
+    follows_walk: Flags  # within each known cycle, a higher number is always on a lower row
+    has_cycle: Flags
+
+
+def check_layout(facts: Facts) -> Layout:
+    maps = facts.maps
+    cycle_of = np.full(len(facts.in_use) + 1, NONE)  # the last entry serves blank boxes
+    for number, cycle in enumerate(_known_cycles(facts)):
+        cycle_of[cycle] = number
+
+    boxes = np.flatnonzero(cycle_of[maps.files] != NONE)
+    in_map = maps.holding(boxes)
+    order = np.lexsort([maps.numbers[boxes], cycle_of[maps.files[boxes]], in_map])
+    boxes, in_map = boxes[order], in_map[order]
+    is_same_cycle = (np.diff(in_map) == 0) & (np.diff(cycle_of[maps.files[boxes]]) == 0)
+    is_not_lower = maps.tops[boxes[1:]] < maps.bottoms[boxes[:-1]]
+    out_of_order = in_map[1:][is_same_cycle & is_not_lower]
+    return Layout(~flags(len(maps.sizes), out_of_order), flags(len(maps.sizes), in_map))
+
+
+def _known_cycles(facts: Facts) -> list[list[int]]:
+    size = len(facts.in_use)
+    edges: Ints = np.concatenate([facts.stated, facts.maps.pull_ins()])
+    for _ in range(3):  # most files start or end every chain; leaving them out is quick
+        edges = edges[flags(size, edges[:, 1])[edges[:, 0]] & flags(size, edges[:, 0])[edges[:, 1]]]
+    return cycles(size, union(edges))

@@ -1,0 +1,21 @@
+"""What was left out of a snapshot, or is in doubt."""
+
+from typing import Literal
+
+from etl.records.doxygen import Document
+from etl.records.snapshot import Problem
+
+Kind = Literal[
+    "broken", "stale", "conflict", "missing", "unparsed", "unknown root", "unknown direction"
+]
+
+
+class Problems:
+    def __init__(self, documents: list[Document]) -> None:
+        self.found: list[Problem] = []
+        for document in documents:
+            if document.error:
+                self.add(document, "broken", document.error)
+
+    def add(self, document: Document, kind: Kind, detail: str) -> None:
+        self.found.append(Problem(document.path, kind, detail))
