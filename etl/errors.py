@@ -11,5 +11,5 @@ class EtlError(Exception):
         self.choices = choices
 
 
-class BrokenDocumentError(Exception):
+class DamagedDocumentError(Exception):
     """Leaves one document out of the load. The message names the cause."""

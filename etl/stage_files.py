@@ -98,16 +98,16 @@ def _checked_records(lines: Iterable[bytes], name: str) -> list[_Line]:
     if not records:
         raise EtlError(f"{name} is empty.")
     if not is_whole:
-        raise EtlError(f"{name} is cut off or was edited. Run the stage that wrote it again.")
+        raise EtlError(f"{name} is incomplete or was edited. Run the stage that wrote it again.")
     return records
 
 
 def _with_arrays(record: _Line) -> _Line:
     """JSON does not keep the shape of an empty array, or tell an array from a list."""
     if isinstance(record, Document):
-        for graph in record.content.graphs:
-            graph.coords = graph.coords.reshape(-1, 4)
-            graph.edges = None if graph.edges is None else graph.edges.reshape(-1, 2)
+        for map_ in record.content.maps:
+            map_.coords = map_.coords.reshape(-1, 4)
+            map_.edges = None if map_.edges is None else map_.edges.reshape(-1, 2)
     elif isinstance(record, Rows):
         record.columns = {name: _column(values) for name, values in record.columns.items()}
     return record

@@ -54,7 +54,7 @@ def without_archive_suffix(name: str) -> str:
 
 def damaged(archive: Path, cause: Exception) -> EtlError:
     reason = str(cause).splitlines()[0].rstrip(":") if str(cause) else "it ends too early"
-    return EtlError(f"{archive} is cut off or damaged: {reason}.")
+    return EtlError(f"{archive} is damaged: {reason}.")
 
 
 def members(path: Path) -> Iterator[Member]:

@@ -11,7 +11,7 @@ from etl.records.snapshot import Direction, Origin
 Link: TypeAlias = tuple[str | None, str | None]
 
 
-class Graph(Struct, omit_defaults=True):
+class Map(Struct, omit_defaults=True):
     """One picture, as columns with an entry per box. It may not be an include graph."""
 
     name: str  # the picture's file name without extension; a map and its SVG share it
@@ -23,7 +23,7 @@ class Graph(Struct, omit_defaults=True):
     edges: Ints | None = None  # pairs of box positions, leading away from the root
     labels: list[str] | None = None
     foreign_boxes: list[int] = []  # marked as links into another project
-    cut_boxes: list[int] | None = None  # None where the format does not mark cuts
+    truncated_boxes: list[int] | None = None  # None where the format does not mark cuts
     direction: Direction | None = None  # where the picture itself proves it
 
 
@@ -63,7 +63,7 @@ class Index(Struct):
 class Content(Struct, omit_defaults=True):
     """All that a reader found in one document."""
 
-    graphs: list[Graph] = []
+    maps: list[Map] = []
     file: FileEntry | None = None
     index: Index | None = None
     project: str | None = None

@@ -11,8 +11,8 @@ from etl.records.snapshot import Problem, Rows
 from etl.transform.doxygen.current import Current
 from etl.transform.doxygen.facts import Facts
 from etl.transform.doxygen.labels import Files
-from etl.transform.doxygen.maps.drawing import Drawing
 from etl.transform.doxygen.maps.links import Links
+from etl.transform.doxygen.maps.placed_map import PlacedMap
 from etl.transform.graph.answers import Answers
 from etl.transform.graph.digraph import unpack
 
@@ -21,9 +21,13 @@ _PAIRS_PER_RUN = 200_000
 
 
 def of_input(
-    current: Current, drawings: list[Drawing], links: Links, files: Files, problems: list[Problem]
+    current: Current,
+    placed_maps: list[PlacedMap],
+    links: Links,
+    files: Files,
+    problems: list[Problem],
 ) -> Iterator[Rows]:
-    documents = _used_documents(current, drawings)
+    documents = _used_documents(current, placed_maps)
     yield Rows(
         "documents",
         {
@@ -54,22 +58,22 @@ def of_input(
             "kind": files.kinds,
         },
     )
-    yield _links(drawings, links)
-    yield _maps(drawings, documents)
-    for first in range(0, len(drawings), _MAPS_PER_RUN):
-        yield _areas(drawings[first : first + _MAPS_PER_RUN], first)
+    yield _links(placed_maps, links)
+    yield _maps(placed_maps, documents)
+    for first in range(0, len(placed_maps), _MAPS_PER_RUN):
+        yield _areas(placed_maps[first : first + _MAPS_PER_RUN], first)
 
 
-def _used_documents(current: Current, drawings: list[Drawing]) -> list[Document]:
+def _used_documents(current: Current, placed_maps: list[PlacedMap]) -> list[Document]:
     described = [*current.pages.values(), *current.compounds.values()]
-    used = {d.document.path for d in described} | {d.document.path for d in drawings}
+    used = {d.document.path for d in described} | {d.document.path for d in placed_maps}
     return [d for d in current.documents if d.path in used or d.content.index]
 
 
-def _links(drawings: list[Drawing], links: Links) -> Rows:
+def _links(placed_maps: list[PlacedMap], links: Links) -> Rows:
     used = np.zeros(len(links.values), np.bool_)
-    for drawing in drawings:
-        used[drawing.link_ids] = True
+    for placed in placed_maps:
+        used[placed.link_ids] = True
     ids = np.flatnonzero(used)
     values = [links.values[link] for link in ids.tolist()]
     return Rows(
@@ -77,32 +81,32 @@ def _links(drawings: list[Drawing], links: Links) -> Rows:
     )
 
 
-def _maps(drawings: list[Drawing], documents: list[Document]) -> Rows:
+def _maps(placed_maps: list[PlacedMap], documents: list[Document]) -> Rows:
     document_ids = {document.path: number for number, document in enumerate(documents)}
     return Rows(
         "maps",
         {
-            "map_id": np.arange(len(drawings)),
-            "document_id": np.array([document_ids[d.document.path] for d in drawings], np.int32),
-            "file_id": np.array([drawing.root for drawing in drawings], np.int32),
-            "direction": [drawing.direction for drawing in drawings],
-            "area_count": np.array([len(drawing.files) for drawing in drawings], np.int32),
+            "map_id": np.arange(len(placed_maps)),
+            "document_id": np.array([document_ids[d.document.path] for d in placed_maps], np.int32),
+            "file_id": np.array([placed.root for placed in placed_maps], np.int32),
+            "direction": [placed.direction for placed in placed_maps],
+            "area_count": np.array([len(placed.files) for placed in placed_maps], np.int32),
         },
     )
 
 
-def _areas(drawings: list[Drawing], first_map: int) -> Rows:
-    sizes = np.array([len(drawing.files) for drawing in drawings])
-    coords = np.concatenate([drawing.graph.coords for drawing in drawings])
+def _areas(placed_maps: list[PlacedMap], first_map: int) -> Rows:
+    sizes = np.array([len(placed.files) for placed in placed_maps])
+    coords = np.concatenate([placed.map.coords for placed in placed_maps])
     return Rows(
         "areas",
         {
-            "map_id": np.repeat(np.arange(len(drawings)) + first_map, sizes),
+            "map_id": np.repeat(np.arange(len(placed_maps)) + first_map, sizes),
             "position": np.arange(len(coords)) - np.repeat(np.cumsum(sizes) - sizes, sizes) + 1,
-            "node_number": np.concatenate([drawing.graph.numbers for drawing in drawings]),
+            "node_number": np.concatenate([placed.map.numbers for placed in placed_maps]),
             **dict(zip(("x1", "y1", "x2", "y2"), coords.T, strict=True)),
-            "file_id": np.concatenate([drawing.files for drawing in drawings]),
-            "link_id": np.concatenate([drawing.link_ids for drawing in drawings]),
+            "file_id": np.concatenate([placed.files for placed in placed_maps]),
+            "link_id": np.concatenate([placed.link_ids for placed in placed_maps]),
         },
     )
 

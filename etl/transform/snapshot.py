@@ -14,7 +14,7 @@ from etl.transform.doxygen.facts import Facts, gather
 from etl.transform.doxygen.labels import Files, describe_files
 from etl.transform.doxygen.lists import resolve_lists, without_contradicted
 from etl.transform.doxygen.maps.boxes import name_boxes
-from etl.transform.doxygen.maps.drawings import place_drawings
+from etl.transform.doxygen.maps.placement import place_maps
 from etl.transform.doxygen.problems import Problems
 from etl.transform.graph.answers import Answers, answer
 from etl.transform.graph.savings import savings
@@ -26,14 +26,16 @@ def transform(site: Site, options: Options, workers: Executor) -> Snapshot:
     catalog = Catalog()
 
     current = current_files(site.documents, catalog, problems)
-    placed = place_drawings(current, catalog, options.direction, problems)
-    lists = resolve_lists(current, placed.drawings, placed.links.undocumented, catalog, problems)
-    drawings = without_contradicted(placed.drawings, lists, catalog, problems)
-    name_boxes(drawings, placed.links, lists, catalog)
-    facts = gather(drawings, lists, current, catalog)
+    placement = place_maps(current, catalog, options.direction, problems)
+    lists = resolve_lists(
+        current, placement.placed_maps, placement.links.undocumented, catalog, problems
+    )
+    placed_maps = without_contradicted(placement.placed_maps, lists, catalog, problems)
+    name_boxes(placed_maps, placement.links, lists, catalog)
+    facts = gather(placed_maps, lists, current, catalog)
 
     files = describe_files(catalog, facts.in_use, options.strip_prefixes)
-    known = rows.of_input(current, drawings, placed.links, files, problems.found)
+    known = rows.of_input(current, placed_maps, placement.links, files, problems.found)
     all_rows = _all_rows(known, facts, workers.submit(answer, facts), files, workers)
 
     heading = Heading(
@@ -42,7 +44,7 @@ def transform(site: Site, options: Options, workers: Executor) -> Snapshot:
         project=current.most_stated("project"),
         version=current.most_stated("version"),
         doxygen_version=current.most_stated("doxygen_version"),
-        skipped_graphs=site.origin.other_graphs + placed.skipped,
+        skipped_graphs=site.origin.other_graphs + placement.skipped,
         problems=problems.found,
         has_every_file=current.has_every_file,
         has_includes=len(facts.maps.files) + len(facts.stated) > 0,

@@ -40,7 +40,7 @@ def test_a_cut_off_archive_is_refused(etl, suffix):
     used = len(data.rstrip(b"\0"))
     for end in {*range(0, used, 512), used - 1}:
         archive.write_bytes(data[:end])
-        assert "cut off or damaged" in etl.refused("load", archive)
+        assert "is damaged" in etl.refused("load", archive)
     assert not Path("includes.db").exists()
 
 

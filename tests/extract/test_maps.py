@@ -1,6 +1,6 @@
 import pytest
 
-from etl.errors import BrokenDocumentError
+from etl.errors import DamagedDocumentError
 from etl.extract.doxygen.reading import read_bytes
 from tests.support import SEEDS
 from tests.support.maps import map_text, write_files
@@ -50,8 +50,8 @@ def test_an_empty_map_alone_is_no_snapshot(etl, tmp_path):
 
 def test_entities_in_titles():
     text = map_text("x&#45;y.h", None).replace('title=" "', 'title="&foo; &amp; &#160;é"')
-    (graph,) = read_bytes("map", "1", text.encode()).graphs
-    assert (graph.path, graph.links[0]) == ("x-y.h", (None, "&foo; & \xa0é"))
+    (map_,) = read_bytes("map", "1", text.encode()).maps
+    assert (map_.path, map_.links[0]) == ("x-y.h", (None, "&foo; & \xa0é"))
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_utf16_is_refused_by_name(etl, tmp_path):
 def test_a_map_cut_at_any_byte_is_broken():
     data = map_text("a.h", "b_8h", "c_8h").encode().strip()
     for end in range(1, len(data)):
-        with pytest.raises(BrokenDocumentError):
+        with pytest.raises(DamagedDocumentError):
             read_bytes("map", "a_8h__incl.map", data[:end])
 
 

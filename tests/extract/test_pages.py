@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from etl.errors import BrokenDocumentError
+from etl.errors import DamagedDocumentError
 from etl.extract.doxygen.reading import read_bytes
 from etl.records.doxygen import Include
 from tests.support import truth
@@ -44,7 +44,7 @@ def test_list_entries_but_not_quoted_lines(entry, include):
 
 def test_a_page_nested_past_the_parsers_limit_is_broken():
     page = NEW_PAGE.format("<div>" * 3000 + "<code>#include &lt;map&gt;</code><br />")
-    with pytest.raises(BrokenDocumentError, match="nested too deeply"):
+    with pytest.raises(DamagedDocumentError, match="nested too deeply"):
         read_bytes("html", "a_8cpp.html", page.encode())
 
 

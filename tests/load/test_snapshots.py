@@ -62,9 +62,9 @@ def test_a_broken_map_stops_only_a_strict_load(etl, database):
     etl("load", folder, "--strict")
     before = contents(etl)
     (folder / "cut.txt").write_text(map_text("a.cpp", "b_8h")[:-20])
-    assert "cut.txt: it is cut off" in etl.refused("load", folder, "--strict")
+    assert "cut.txt: it is incomplete" in etl.refused("load", folder, "--strict")
     assert contents(etl) == before
-    assert "cut.txt: it is cut off" in etl("load", folder)
+    assert "cut.txt: it is incomplete" in etl("load", folder)
     assert etl.problems() == [("cut.txt", "broken")]
     assert "--strict" in etl.refused("load", folder, "--strict")
 

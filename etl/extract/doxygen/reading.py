@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
-from etl.errors import BrokenDocumentError
+from etl.errors import DamagedDocumentError
 from etl.extract import containers
 from etl.extract.doxygen.claims import Claim
 from etl.extract.doxygen.readers import READERS
@@ -118,7 +118,7 @@ def read_document(found: Found, data: bytes | None) -> Document:
             content = read_bytes(
                 found.claim.format, found.path, _on_disk(found.claim) if data is None else data
             )
-        except (BrokenDocumentError, OSError) as cause:
+        except (DamagedDocumentError, OSError) as cause:
             error = str(cause)
     return Document(found.path, found.claim.format, found.claim.sha256, content, error)
 
@@ -131,5 +131,5 @@ def _on_disk(claim: Claim) -> bytes:
 
 def read_bytes(kind: str, path: str, data: bytes) -> Content:
     if b"\0" in data:
-        raise BrokenDocumentError("it has NUL bytes: it is damaged, or UTF-16; save it as UTF-8")
+        raise DamagedDocumentError("it has NUL bytes: it is damaged, or UTF-16; save it as UTF-8")
     return READERS[kind].read(base_name(path), data.decode("utf-8-sig", errors="replace"))

@@ -11,7 +11,7 @@ from etl.file_kinds import LISTED_EXTENSIONS, STANDARD_HEADERS, base_name, exten
 from etl.records.doxygen import Include
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.current import Current
-from etl.transform.doxygen.maps.drawing import Drawing
+from etl.transform.doxygen.maps.placed_map import PlacedMap
 
 
 class Resolved(NamedTuple):
@@ -32,29 +32,29 @@ class Resolver:
             catalog.by_key if current.indexed is None else current.indexed
         )
 
-    def resolve(self, file: int, include: Include, drawing: Drawing | None) -> Resolved:
-        """`drawing` is the include graph of `file`."""
+    def resolve(self, file: int, include: Include, placed: PlacedMap | None) -> Resolved:
+        """`placed` is the include graph of `file`."""
         if include.key:
             return Resolved(self.catalog.project_file(include.key), is_certain=True)
         if include.external:
             return Resolved(self.catalog.external(include.spelling), is_certain=True)
-        return self._resolve_plain_text(file, include.spelling, drawing)
+        return self._resolve_plain_text(file, include.spelling, placed)
 
-    def _resolve_plain_text(self, file: int, spelling: str, drawing: Drawing | None) -> Resolved:
+    def _resolve_plain_text(self, file: int, spelling: str, placed: PlacedMap | None) -> Resolved:
         namesakes = self.namesakes.get(base_name(spelling), [])
         if self.undocumented.isdisjoint(namesakes):
             return self._external(spelling)
         fitting = self._fitting(file, spelling, namesakes)
         candidates = self.undocumented.intersection(fitting or self._might_fit(spelling, namesakes))
-        if drawing:
-            candidates &= drawing.possible_children()
+        if placed:
+            candidates &= placed.possible_children()
         if not candidates:
             return self._external(spelling)
-        has_edges = drawing is not None and drawing.graph.edges is not None
+        has_edges = placed is not None and placed.map.edges is not None
         if len(fitting) == 1 or (fitting and has_edges and len(candidates) == 1):
             return Resolved(candidates.pop(), is_certain=True)
         # A graph gives the pull-in anyway. Without one, the spelling is all that is known.
-        return Resolved(None if drawing else self.catalog.external(spelling), is_certain=False)
+        return Resolved(None if placed else self.catalog.external(spelling), is_certain=False)
 
     def _fitting(self, file: int, spelling: str, namesakes: list[int]) -> list[int]:
         """Doxygen looks beside the includer first, then compares the ends of paths as text."""

@@ -9,11 +9,11 @@ from etl.records.arrays import NONE, Flags, Ints
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.current import Current
 from etl.transform.doxygen.lists import Lists
-from etl.transform.doxygen.maps.drawing import Drawing
+from etl.transform.doxygen.maps.placed_map import PlacedMap
 from etl.transform.graph.digraph import flags, union
 
 
-class Maps(NamedTuple):
+class MapColumns(NamedTuple):
     """A column per property of a map, then a column per property of a box, map after map."""
 
     roots: Ints
@@ -21,7 +21,7 @@ class Maps(NamedTuple):
     is_reverse: Flags
     has_root: Flags
     has_edges: Flags
-    marks_cuts: Flags
+    marks_truncation: Flags
 
     files: Ints
     numbers: Ints
@@ -42,10 +42,12 @@ class Maps(NamedTuple):
         before = np.searchsorted(np.flatnonzero(boxes), np.append(self.starts, len(boxes)))
         return np.diff(before)
 
-    def select(self, chosen: Flags) -> "Maps":
+    def select(self, chosen: Flags) -> "MapColumns":
         boxes = np.repeat(chosen, self.sizes)
         split = self._fields.index("files")
-        return Maps._make([c[chosen] for c in self[:split]] + [c[boxes] for c in self[split:]])
+        return MapColumns._make(
+            [c[chosen] for c in self[:split]] + [c[boxes] for c in self[split:]]
+        )
 
     def pull_ins(self) -> Ints:
         """The (file, header) pair that each named box shows."""
@@ -74,16 +76,16 @@ class Facts(NamedTuple):
     blank_counts: Ints  # boxes of its include map that nothing is known to stand for
 
     stated: Ints
-    maps: Maps
+    maps: MapColumns
     has_every_file: bool
 
 
-def gather(drawings: list[Drawing], lists: Lists, current: Current, catalog: Catalog) -> Facts:
+def gather(placed_maps: list[PlacedMap], lists: Lists, current: Current, catalog: Catalog) -> Facts:
     size = len(catalog)
-    maps = _as_columns(drawings)
+    maps = _as_columns(placed_maps)
     is_external = flags(size, catalog.spellings)
     has_list = flags(size, lists.sure())
-    drawn, with_blank_parent = _drawn_edges(drawings, is_external)
+    drawn, with_blank_parent = _drawn_edges(placed_maps, is_external)
     stated = union(lists.edges(), drawn[~has_list[drawn[:, 0]]])
 
     described = [*current.pages, *current.compounds, *(current.indexed or ())]
@@ -120,27 +122,27 @@ def _narrowed(columns: list[Ints]) -> Ints:
     return joined.astype(np.int16) if np.abs(joined).max(initial=0) < 1 << 14 else joined
 
 
-def _as_columns(drawings: list[Drawing]) -> Maps:
-    graphs = [drawing.graph for drawing in drawings]
-    sizes = np.array([len(graph.links) for graph in graphs], np.int64)
+def _as_columns(placed_maps: list[PlacedMap]) -> MapColumns:
+    maps = [placed.map for placed in placed_maps]
+    sizes = np.array([len(map_.links) for map_ in maps], np.int64)
     starts = (np.cumsum(sizes) - sizes).tolist()
-    cut = (s + box for s, g in zip(starts, graphs, strict=True) for box in g.cut_boxes or ())
-    return Maps(
-        roots=np.array([drawing.root for drawing in drawings], np.int32),
+    cut = (s + box for s, g in zip(starts, maps, strict=True) for box in g.truncated_boxes or ())
+    return MapColumns(
+        roots=np.array([placed.root for placed in placed_maps], np.int32),
         sizes=sizes,
-        is_reverse=np.array([d.direction == "included-by" for d in drawings], np.bool_),
-        has_root=np.array([graph.has_root for graph in graphs], np.bool_),
-        has_edges=np.array([graph.edges is not None for graph in graphs], np.bool_),
-        marks_cuts=np.array([graph.cut_boxes is not None for graph in graphs], np.bool_),
-        files=_joined([drawing.files for drawing in drawings]),
-        numbers=_narrowed([graph.numbers for graph in graphs]),
-        tops=_narrowed([graph.coords[:, 1] for graph in graphs]),
-        bottoms=_narrowed([graph.coords[:, 3] for graph in graphs]),
+        is_reverse=np.array([d.direction == "included-by" for d in placed_maps], np.bool_),
+        has_root=np.array([map_.has_root for map_ in maps], np.bool_),
+        has_edges=np.array([map_.edges is not None for map_ in maps], np.bool_),
+        marks_truncation=np.array([map_.truncated_boxes is not None for map_ in maps], np.bool_),
+        files=_joined([placed.files for placed in placed_maps]),
+        numbers=_narrowed([map_.numbers for map_ in maps]),
+        tops=_narrowed([map_.coords[:, 1] for map_ in maps]),
+        bottoms=_narrowed([map_.coords[:, 3] for map_ in maps]),
         hides_children=flags(int(sizes.sum()), cut),
     )
 
 
-def _drawn_edges(drawings: list[Drawing], is_external: Flags) -> tuple[Ints, set[int]]:
+def _drawn_edges(placed_maps: list[PlacedMap], is_external: Flags) -> tuple[Ints, set[int]]:
     """The edges between named files, and the roots under which an unlinked box has children.
 
     Such a box is a project file with no page. Its label is only a spelling, which another file
@@ -148,12 +150,12 @@ def _drawn_edges(drawings: list[Drawing], is_external: Flags) -> tuple[Ints, set
     """
     found: list[Ints] = [np.zeros((0, 2), np.int32)]
     with_blank_parent = set()
-    for drawing in drawings:
-        if drawing.graph.edges is not None:
-            edges = drawing.files[drawing.graph.edges]
-            edges = edges if drawing.direction == "includes" else edges[:, ::-1]
+    for placed in placed_maps:
+        if placed.map.edges is not None:
+            edges = placed.files[placed.map.edges]
+            edges = edges if placed.direction == "includes" else edges[:, ::-1]
             from_blank = (edges[:, 0] == NONE) | is_external[edges[:, 0]]
-            if drawing.direction == "includes" and from_blank.any():
-                with_blank_parent.add(drawing.root)
+            if placed.direction == "includes" and from_blank.any():
+                with_blank_parent.add(placed.root)
             found.append(edges[~from_blank & (edges[:, 1] != NONE)])
     return np.concatenate(found), with_blank_parent

@@ -10,7 +10,7 @@ from etl.records.arrays import Ints
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.current import Current, Described
 from etl.transform.doxygen.entries import Resolver
-from etl.transform.doxygen.maps.drawing import Drawing
+from etl.transform.doxygen.maps.placed_map import PlacedMap
 from etl.transform.doxygen.problems import Problems
 from etl.transform.graph.digraph import as_edges, digraph, flags, reaching
 
@@ -33,12 +33,12 @@ class Lists:
 
 def resolve_lists(
     current: Current,
-    placed: list[Drawing],
+    placed_maps: list[PlacedMap],
     undocumented: set[int],
     catalog: Catalog,
     problems: Problems,
 ) -> Lists:
-    own_drawing = {drawing.root: drawing for drawing in placed if drawing.direction == "includes"}
+    own_map = {placed.root: placed for placed in placed_maps if placed.direction == "includes"}
     resolver = Resolver(current, undocumented, catalog)
     parsed = _parsed_extensions(current, catalog)
     # SHOW_INCLUDE_FILES=NO leaves no mark, except that no page has a list.
@@ -46,7 +46,7 @@ def resolve_lists(
     lists = Lists(in_doubt=set(map(catalog.project_file, current.in_doubt)))
     for key, (document, entry) in (pages | current.compounds).items():
         file = catalog.project_file(key)
-        if not entry.includes and file in own_drawing and document.format == "html":
+        if not entry.includes and file in own_map and document.format == "html":
             continue
         if (ending := extension(name := catalog.text(file))) not in parsed:
             lists.in_doubt.add(file)
@@ -60,7 +60,7 @@ def resolve_lists(
             lists.in_doubt.add(file)
             problems.add(pages[key].document, "conflict", f"{document.path} lists other includes")
         resolved = [
-            resolver.resolve(file, include, own_drawing.get(file)) for include in entry.includes
+            resolver.resolve(file, include, own_map.get(file)) for include in entry.includes
         ]
         lists.includes[file] = list(dict.fromkeys(h for h, _ in resolved if h is not None))
         if not all(is_sure for _, is_sure in resolved):
@@ -94,23 +94,23 @@ def _parsed_extensions(current: Current, catalog: Catalog) -> set[str]:
 
 
 def without_contradicted(
-    drawings: list[Drawing], lists: Lists, catalog: Catalog, problems: Problems
-) -> list[Drawing]:
+    placed_maps: list[PlacedMap], lists: Lists, catalog: Catalog, problems: Problems
+) -> list[PlacedMap]:
     """A graph that shows a pull-in which the lists rule out is of an older run."""
     if not lists.sealed:
-        return drawings
+        return placed_maps
     graph = digraph(len(catalog), lists.edges())
     kept = []
-    for drawing in drawings:
-        if drawing.direction == "included-by":
-            extra = (drawing.members() & lists.sealed) - rx.ancestors(graph, drawing.root)
-        elif drawing.root in lists.sealed:
-            extra = drawing.members() - rx.descendants(graph, drawing.root)
+    for placed in placed_maps:
+        if placed.direction == "included-by":
+            extra = (placed.members() & lists.sealed) - rx.ancestors(graph, placed.root)
+        elif placed.root in lists.sealed:
+            extra = placed.members() - rx.descendants(graph, placed.root)
         else:
             extra = set()
         if extra:
             detail = f"it shows {catalog.text(min(extra))}, which the include lists rule out"
-            problems.add(drawing.document, "stale", detail)
+            problems.add(placed.document, "stale", detail)
         else:
-            kept.append(drawing)
+            kept.append(placed)
     return kept

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from etl import page_names
-from etl.errors import BrokenDocumentError
+from etl.errors import DamagedDocumentError
 from etl.extract.doxygen.readers.markup import (
     Attributes,
     element_text,
@@ -20,7 +20,7 @@ from etl.extract.doxygen.readers.markup import (
     restore,
 )
 from etl.records.arrays import NONE, Ints
-from etl.records.doxygen import Content, Graph, Link
+from etl.records.doxygen import Content, Link, Map
 from etl.records.snapshot import Direction
 
 _START = re.compile(rb"[^<]*(?:<\?xml[^<]*)?<(?:map\s+(?:id|name)|area\s+(?:shape|href))=")
@@ -44,7 +44,7 @@ def read(name: str, text: str) -> Content:
     wrapper, *areas = parse_attributes(_as_xml(text))
     path = wrapper.get("id") or wrapper.get("name")
     path = None if path in (None, "G") else restore(path)
-    return Content(graphs=[read_areas(page_names.stem(name), path, areas)])
+    return Content(maps=[read_areas(page_names.stem(name), path, areas)])
 
 
 def _as_xml(text: str) -> str:
@@ -54,10 +54,10 @@ def _as_xml(text: str) -> str:
         return element_text(text, "map")
     if "<area" in text or not text.strip():
         return f"<map>{text}</map>"
-    raise BrokenDocumentError("it is not a client-side image map")
+    raise DamagedDocumentError("it is not a client-side image map")
 
 
-def read_areas(name: str, path: str | None, areas: Sequence[Attributes]) -> Graph:
+def read_areas(name: str, path: str | None, areas: Sequence[Attributes]) -> Map:
     """Also serves the maps inside pages, whose areas have lost their ids."""
     outlines = [area.get("coords", "") for area in areas]
     coords = integers(",".join(outlines), 4 * len(areas))
@@ -68,14 +68,14 @@ def read_areas(name: str, path: str | None, areas: Sequence[Attributes]) -> Grap
         outlines = [box.get("coords", "").replace(" ", "") for box in boxes]
         coords = integers(",".join(outlines), 4 * len(boxes))
     if coords is None:
-        raise BrokenDocumentError("a box does not have four whole-number coordinates")
+        raise DamagedDocumentError("a box does not have four whole-number coordinates")
 
     ids = ",".join([box.get("id", "") for box in boxes])
     numbers = integers(ids.lower().replace("node", ""), len(boxes))
     links = [(box.get("href"), box.get("title")) for box in boxes]
     if len(_shared_links) > 100_000:
         _shared_links.clear()
-    graph = Graph(
+    map_ = Map(
         name=name,
         path=path,
         links=list(map(_shared_links.setdefault, links, links)),
@@ -84,23 +84,23 @@ def read_areas(name: str, path: str | None, areas: Sequence[Attributes]) -> Grap
         has_root=bool(links) and links[0][0] is None,
     )
     if numbers is not None and ids.startswith("Node0"):
-        _add_edges(graph, polygons)
-    return graph
+        _add_edges(map_, polygons)
+    return map_
 
 
-def _add_edges(graph: Graph, polygons: Sequence[Attributes]) -> None:
-    positions = {number: position for position, number in enumerate(graph.numbers.tolist())}
+def _add_edges(map_: Map, polygons: Sequence[Attributes]) -> None:
+    positions = {number: position for position, number in enumerate(map_.numbers.tolist())}
     edges = []
     for polygon in polygons:
         match = _EDGE_ID.fullmatch(polygon.get("id", ""))
         if not match or int(match[1]) not in positions or int(match[2]) not in positions:
-            raise BrokenDocumentError("an edge area does not join two boxes of the map")
+            raise DamagedDocumentError("an edge area does not join two boxes of the map")
         edges.append((positions[int(match[1])], positions[int(match[2])]))
-    if len({0}.union(*edges)) < len(graph.links):
+    if len({0}.union(*edges)) < len(map_.links):
         return  # a group graph, or a Graphviz that writes no edge areas
-    graph.edges = np.array(edges, np.int32).reshape(-1, 2)
-    if page_names.split_graph_name(graph.name) is None:
-        graph.direction = _direction_of_arrows(graph.coords, edges, polygons)
+    map_.edges = np.array(edges, np.int32).reshape(-1, 2)
+    if page_names.split_graph_name(map_.name) is None:
+        map_.direction = _direction_of_arrows(map_.coords, edges, polygons)
 
 
 def _direction_of_arrows(

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 from lxml import etree
 
-from etl.errors import BrokenDocumentError
+from etl.errors import DamagedDocumentError
 from etl.records.arrays import Ints
 
 Element = etree._Element
@@ -29,7 +29,7 @@ def element_text(text: str, tag: str) -> str:
     """The outermost `tag`. What surrounds it goes, and with that any entity definition."""
     start, end = text.find(f"<{tag}"), text.rfind(f"</{tag}>")
     if not 0 <= start < end:
-        raise BrokenDocumentError(f"it is cut off: there is no closing </{tag}>")
+        raise DamagedDocumentError(f"it is incomplete: there is no closing </{tag}>")
     return text[start : end + len(tag) + 3]
 
 
@@ -69,7 +69,7 @@ def _parse(text: str, parser: Any) -> object:
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        raise BrokenDocumentError(f"its markup is damaged: {error.msg}") from None
+        raise DamagedDocumentError(f"its markup is damaged: {error.msg}") from None
 
 
 def restore(name: str) -> str:

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from lxml import etree
 
 from etl import page_names
-from etl.errors import BrokenDocumentError
+from etl.errors import DamagedDocumentError
 from etl.extract.doxygen.readers.file_index import read_index
 from etl.extract.doxygen.readers.image_map import read_areas
 from etl.extract.doxygen.readers.markup import FOREIGN_TARGETS, Element
 from etl.file_kinds import base_name, is_c_family
-from etl.records.doxygen import Content, FileEntry, Graph, Include
+from etl.records.doxygen import Content, FileEntry, Include, Map
 
 _PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True)
 _EXTENSIONS = (".html", ".xhtml", ".htm", ".shtml", ".php")
@@ -36,14 +36,14 @@ def read(name: str, text: str) -> Content:
     if "<!-- contents -->" not in text and "</html>" not in text[-5000:].lower():
         named_as_file = "." in page_names.decode(key) or page_names.is_opaque(key)
         if named_as_file or key == _INDEX or (generator and 'class="contents"' in text):
-            raise BrokenDocumentError("it is cut off before the end of its contents")
+            raise DamagedDocumentError("it is incomplete: it stops before the end of its contents")
         return Content()
     if generator is None and "headertitle" not in text:
         return Content()
 
     page = etree.fromstring(text.encode(), _PARSER)
     if page is None or _PARSER.error_log.filter_from_fatals():
-        raise BrokenDocumentError("its markup is nested too deeply, or is not HTML")
+        raise DamagedDocumentError("its markup is nested too deeply, or is not HTML")
     content = Content(index=read_index(page)) if key == _INDEX else _read_file_page(key, page)
     if content.file or content.index:
         content.doxygen_version = generator and generator[1]
@@ -83,7 +83,7 @@ def _read_file_page(key: str, page: Element) -> Content:
     path = name and _path(name, heading, page)
     pictures = dict(_pictures(page))
     entry = FileEntry(key, path, list(_includes(page)), list(pictures))
-    return Content(file=entry, graphs=list(_embedded_maps(page, pictures, name)))
+    return Content(file=entry, maps=list(_embedded_maps(page, pictures, name)))
 
 
 def _path(name: str, heading: str, page: Element) -> str:
@@ -153,15 +153,15 @@ def _pictures(page: Element) -> Iterator[tuple[str, str]]:
             yield name, picture.get("usemap", "").removeprefix("#")
 
 
-def _embedded_maps(page: Element, pictures: dict[str, str], name: str | None) -> Iterator[Graph]:
+def _embedded_maps(page: Element, pictures: dict[str, str], name: str | None) -> Iterator[Map]:
     maps = {element.get(a): element for element in page.iter("map") for a in ("name", "id")}
     for picture, map_name in pictures.items():
         if map_name in maps:
             areas = [dict(area.items()) for area in maps[map_name].iter("area")]
-            graph = read_areas(page_names.stem(picture), None, areas)
+            map_ = read_areas(page_names.stem(picture), None, areas)
             boxes = enumerate(area for area in areas if area.get("shape") != "poly")
-            graph.foreign_boxes = [at for at, box in boxes if box.get("target") in FOREIGN_TARGETS]
+            map_.foreign_boxes = [at for at, box in boxes if box.get("target") in FOREIGN_TARGETS]
             if name and not name.endswith("dep") and not page_names.is_opaque(map_name[1:]):
                 is_reverse = map_name.removesuffix("_map").endswith("dep")
-                graph.direction = "included-by" if is_reverse else "includes"
-            yield graph
+                map_.direction = "included-by" if is_reverse else "includes"
+            yield map_

@@ -10,7 +10,7 @@ import re
 import numpy as np
 
 from etl import page_names
-from etl.errors import BrokenDocumentError
+from etl.errors import DamagedDocumentError
 from etl.extract.doxygen.readers.markup import (
     FOREIGN_TARGETS,
     Element,
@@ -19,7 +19,7 @@ from etl.extract.doxygen.readers.markup import (
     restore,
 )
 from etl.records.arrays import Ints
-from etl.records.doxygen import Content, Graph
+from etl.records.doxygen import Content, Map
 from etl.records.snapshot import Direction
 
 _XLINK = "{http://www.w3.org/1999/xlink}"
@@ -46,7 +46,7 @@ def read(name: str, text: str) -> Content:
     stem = page_names.stem(name).removesuffix("_org")
     if not titles or not all(map(_NODE.fullmatch, titles)):
         if page_names.split_graph_name(stem):
-            raise BrokenDocumentError("it does not hold the boxes of a Doxygen graph")
+            raise DamagedDocumentError("it does not hold the boxes of a Doxygen graph")
         return Content()
 
     outlines = [next(node.iter("{*}polygon"), node) for node in nodes]
@@ -54,7 +54,7 @@ def read(name: str, text: str) -> Content:
     labels = [restore("".join(t.text or "" for t in node.iter("{*}text"))) for node in nodes]
     ranks = np.argsort([int(title[4:13]) for title in titles]).argsort()
     picture = nodes[0].getparent()
-    graph = Graph(
+    map_ = Map(
         name=stem,
         path=(picture is not None and restore(_title(picture))) or labels[0],
         links=[(a.get(f"{_XLINK}href"), a.get(f"{_XLINK}title")) for a in anchors],
@@ -64,10 +64,12 @@ def read(name: str, text: str) -> Content:
         edges=_edges(titles, edges),
         labels=labels,
         foreign_boxes=[at for at, a in enumerate(anchors) if a.get("target") in FOREIGN_TARGETS],
-        cut_boxes=[at for at, outline in enumerate(outlines) if outline.get("stroke") in _RED],
+        truncated_boxes=[
+            at for at, outline in enumerate(outlines) if outline.get("stroke") in _RED
+        ],
         direction=_direction_of_arrow(edges),
     )
-    return Content(graphs=[graph])
+    return Content(maps=[map_])
 
 
 def _title(group: Element) -> str:
@@ -83,7 +85,7 @@ def _pixels(outlines: list[Element]) -> Ints:
     """The coordinates that the picture's `.map` would give."""
     corners = [_points(outline.get("points", ""))[:4] for outline in outlines]
     if any(len(box) != 4 for box in corners):
-        raise BrokenDocumentError("a box has no outline")
+        raise DamagedDocumentError("a box has no outline")
     points = np.array(corners)
     points[:, :, 1] -= points[:, :, 1].min()
     boxes = np.hstack([points.min(axis=1), points.max(axis=1)])
@@ -94,7 +96,7 @@ def _edges(titles: list[str], edges: list[Element]) -> Ints:
     positions = {title: position for position, title in enumerate(titles)}
     ends = [_title(edge).partition("->")[::2] for edge in edges]
     if {titles[0]}.union(*ends) != positions.keys():
-        raise BrokenDocumentError("its edges do not match its boxes")
+        raise DamagedDocumentError("its edges do not match its boxes")
     return np.array([(positions[a], positions[b]) for a, b in ends], np.int32).reshape(-1, 2)
 
 

@@ -8,7 +8,7 @@ the documentation text that so often makes Doxygen's XML ill-formed. Up to 1.13.
 import re
 from xml.sax.saxutils import escape, unescape
 
-from etl.errors import BrokenDocumentError
+from etl.errors import DamagedDocumentError
 from etl.extract.doxygen.readers.markup import Element, element_text, parse_xml, restore
 from etl.file_kinds import base_name
 from etl.page_names import has_subfolders
@@ -26,8 +26,8 @@ def claims(name: str, head: bytes) -> bool:
     if not name.endswith(".xml"):
         return False
     head = head.replace(b"\0", b"")
-    cut_before_its_kind = "_8" in name and len(head) < 1000 and b"</" not in head
-    return cut_before_its_kind or _WANTED.search(head) is not None
+    ends_before_its_kind = "_8" in name and len(head) < 1000 and b"</" not in head
+    return ends_before_its_kind or _WANTED.search(head) is not None
 
 
 def read(name: str, text: str) -> Content:
@@ -75,18 +75,18 @@ def _read_compound(text: str) -> Content:
     location = text.rfind("<location ")  # members' locations come before the file's own
     rest = _AFTER_INCLUDES.search(text)
     if location < 0:
-        raise BrokenDocumentError("the file compound has no <location>")
+        raise DamagedDocumentError("the file compound has no <location>")
     opening = _INCLUDES.sub(_escaped, text[: rest.start() if rest else location])
     compound = parse_xml(opening + text[location:])
     if len(compound.findall("includes")) != text.count("<includes "):
-        raise BrokenDocumentError("an <includes> element is out of place")
+        raise DamagedDocumentError("an <includes> element is out of place")
     includes = [
         Include(restore(entry.text or ""), _key(entry, "refid") or None, not entry.get("refid"))
         for entry in compound.iterfind("includes")
     ]
     path = restore(next(compound.iterfind("location"), compound).get("file", ""))
     if not _key(compound, "id") or not path:
-        raise BrokenDocumentError("the file compound has no id or no path")
+        raise DamagedDocumentError("the file compound has no id or no path")
     return Content(file=FileEntry(_key(compound, "id"), path, includes, pictures=[]))
 
 

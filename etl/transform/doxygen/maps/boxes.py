@@ -8,23 +8,23 @@ from etl import page_names
 from etl.records.arrays import NONE
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.lists import Lists
-from etl.transform.doxygen.maps.drawing import Drawing
 from etl.transform.doxygen.maps.links import Links
+from etl.transform.doxygen.maps.placed_map import PlacedMap
 
 
-def name_boxes(drawings: list[Drawing], links: Links, lists: Lists, catalog: Catalog) -> None:
+def name_boxes(placed_maps: list[PlacedMap], links: Links, lists: Lists, catalog: Catalog) -> None:
     if not lists.includes:
-        _name_tag_file_links(drawings, links, catalog)
-    for drawing in drawings:
-        if drawing.graph.has_root:
-            drawing.files[0] = drawing.root
-        if drawing.direction == "includes" and drawing.graph.labels:
-            _name_by_labels(drawing, drawing.graph.labels, lists, catalog)
-        elif drawing.direction == "includes" and drawing.root in lists.sealed:
-            _name_by_redrawing(drawing, lists, catalog)
+        _name_tag_file_links(placed_maps, links, catalog)
+    for placed in placed_maps:
+        if placed.map.has_root:
+            placed.files[0] = placed.root
+        if placed.direction == "includes" and placed.map.labels:
+            _name_by_labels(placed, placed.map.labels, lists, catalog)
+        elif placed.direction == "includes" and placed.root in lists.sealed:
+            _name_by_redrawing(placed, lists, catalog)
 
 
-def _name_tag_file_links(drawings: list[Drawing], links: Links, catalog: Catalog) -> None:
+def _name_tag_file_links(placed_maps: list[PlacedMap], links: Links, catalog: Catalog) -> None:
     """Where nothing spells a header of another project, its page name has to do."""
     stems = {
         link: page_names.stem(href)
@@ -32,31 +32,31 @@ def _name_tag_file_links(drawings: list[Drawing], links: Links, catalog: Catalog
         if href and not page_names.is_local(href)
     }
     names = {link: page_names.decode(s) for link, s in stems.items() if "." in page_names.decode(s)}
-    for drawing in drawings if names else ():
-        if drawing.direction == "includes" and not drawing.graph.labels:
-            for box, link in enumerate(drawing.link_ids.tolist()):
+    for placed in placed_maps if names else ():
+        if placed.direction == "includes" and not placed.map.labels:
+            for box, link in enumerate(placed.link_ids.tolist()):
                 if link in names:
-                    drawing.files[box] = catalog.external(names[link])
+                    placed.files[box] = catalog.external(names[link])
 
 
-def _name_by_labels(drawing: Drawing, labels: list[str], lists: Lists, catalog: Catalog) -> None:
-    for box in np.flatnonzero(drawing.files == NONE).tolist():
+def _name_by_labels(placed: PlacedMap, labels: list[str], lists: Lists, catalog: Catalog) -> None:
+    for box in np.flatnonzero(placed.files == NONE).tolist():
         # Under a sealed file, a label that no list has is a project file's, not a new external.
-        if labels[box] in catalog.by_spelling or (labels[box] and drawing.root not in lists.sealed):
-            drawing.files[box] = catalog.external(labels[box])
+        if labels[box] in catalog.by_spelling or (labels[box] and placed.root not in lists.sealed):
+            placed.files[box] = catalog.external(labels[box])
 
 
-def _name_by_redrawing(drawing: Drawing, lists: Lists, catalog: Catalog) -> None:
+def _name_by_redrawing(placed: PlacedMap, lists: Lists, catalog: Catalog) -> None:
     """Only where the lists put every link in the very place that the map has it."""
-    linked = drawing.files.tolist()
+    linked = placed.files.tolist()
     if NONE not in linked:
         return
-    expected = _area_order(drawing.root, len(linked), lists.includes)
+    expected = _area_order(placed.root, len(linked), lists.includes)
     if len(expected) == len(linked) and all(
         file == link or (link == NONE and catalog.is_external(file))
         for file, link in zip(expected, linked, strict=True)
     ):
-        drawing.files[:] = expected
+        placed.files[:] = expected
 
 
 def _area_order(root: int, size: int, includes: dict[int, list[int]]) -> list[int]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.facts import Facts, Maps
+from etl.transform.doxygen.facts import Facts, MapColumns
 from etl.transform.graph.digraph import among, flags, pack, union, unpack
 
 # Rows of a picture that was scaled down further than this can blur into each other.
@@ -70,7 +70,7 @@ def deduce(facts: Facts, rows_follow_walk: Flags) -> Deduced:
     )
 
 
-def _is_bare(maps: Maps) -> Flags:
+def _is_bare(maps: MapColumns) -> Flags:
     """Every box is there, numbered 1 to n from the root: the maps of Doxygen 1.8.15 to 1.9.6."""
     in_range = (maps.numbers >= 1) & (maps.numbers <= np.repeat(maps.sizes, maps.sizes))
     legible = maps.bottoms - maps.tops >= _LEAST_BOX_HEIGHT
@@ -99,7 +99,7 @@ def _sides(files: Ints, is_reverse: Flags, size: int) -> Ints:
     return files + size * is_reverse
 
 
-def _solve(maps: Maps, size: int, allowed: _Allowed | None = None) -> _Solution:
+def _solve(maps: MapColumns, size: int, allowed: _Allowed | None = None) -> _Solution:
     lowest, highest, fits = _owners(maps, allowed)
     root_boxes = np.repeat(maps.starts, maps.sizes)
     valid = np.repeat(fits, maps.sizes) & (np.arange(len(lowest)) != root_boxes)
@@ -117,7 +117,7 @@ def _solve(maps: Maps, size: int, allowed: _Allowed | None = None) -> _Solution:
     )
 
 
-def _allowed_by(maps: Maps, children: Ints, is_solved: Flags) -> _Allowed:
+def _allowed_by(maps: MapColumns, children: Ints, is_solved: Flags) -> _Allowed:
     size = len(is_solved) // 2
     sides = _sides(maps.files, np.repeat(maps.is_reverse, maps.sizes), size)
     is_bound = (maps.files != NONE) & is_solved[sides]
@@ -131,7 +131,7 @@ def _allowed_by(maps: Maps, children: Ints, is_solved: Flags) -> _Allowed:
     return allowed
 
 
-def _nearest_above(maps: Maps) -> Ints:
+def _nearest_above(maps: MapColumns) -> Ints:
     """Per box, the highest-numbered earlier box that lies above it. Following this from a box
     visits all its candidate owners. Boxes must be in number order."""
     boxes = np.arange(len(maps.files), dtype=np.int32)
@@ -144,7 +144,7 @@ def _nearest_above(maps: Maps) -> Ints:
     return above
 
 
-def _owners(maps: Maps, allowed: _Allowed | None) -> _Owners:
+def _owners(maps: MapColumns, allowed: _Allowed | None) -> _Owners:
     starts = maps.starts
     nodes = (np.repeat(starts, maps.sizes) + maps.numbers - 1).astype(np.int32)  # by box
     boxes_of = np.empty_like(nodes)  # by node

@@ -7,17 +7,17 @@ import numpy as np
 
 from etl import page_names
 from etl.records.arrays import NONE, Ints
-from etl.records.doxygen import Graph, Link
+from etl.records.doxygen import Link, Map
 from etl.transform.doxygen.catalog import Catalog
 
 
 class Links:
     """Links repeat hundreds of times, so each is interpreted once."""
 
-    def __init__(self, graphs: list[Graph], catalog: Catalog) -> None:
+    def __init__(self, maps: list[Map], catalog: Catalog) -> None:
         numbering: defaultdict[Link, int] = defaultdict(count().__next__)
-        sizes = [len(graph.links) for graph in graphs]
-        boxes = chain.from_iterable(graph.links for graph in graphs)
+        sizes = [len(map_.links) for map_ in maps]
+        boxes = chain.from_iterable(map_.links for map_ in maps)
         ids = np.fromiter(map(numbering.__getitem__, boxes), np.int32, sum(sizes))
         ends = np.cumsum(sizes).tolist()
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from etl import page_names
 from etl.file_kinds import base_name
 from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.maps.drawing import Drawing
+from etl.transform.doxygen.maps.placed_map import PlacedMap
 from etl.transform.doxygen.problems import Problems
 
 _SHORT_NAME = "no page shows it, and under SHORT_NAMES its links may be those of an older run"
@@ -18,17 +18,17 @@ _NO_PATH = "it has neither Doxygen's file name nor a path, so nothing tells whos
 _AMBIGUOUS = "its file name is lost, and several files fit the path that it gives"
 
 
-def find_roots(drawings: list[Drawing], catalog: Catalog, problems: Problems) -> None:
-    by_name: defaultdict[str, dict[str, list[Drawing]]] = defaultdict(dict)
-    for drawing in drawings:
-        keys = [drawing.graph.name, *(catalog.keys[file] or "" for file in drawing.members())]
+def find_roots(placed_maps: list[PlacedMap], catalog: Catalog, problems: Problems) -> None:
+    by_name: defaultdict[str, dict[str, list[PlacedMap]]] = defaultdict(dict)
+    for placed in placed_maps:
+        keys = [placed.map.name, *(catalog.keys[file] or "" for file in placed.members())]
         if any(map(page_names.is_short, keys)):
-            problems.add(drawing.document, "unknown root", _SHORT_NAME)
-        elif not drawing.graph.path:
-            problems.add(drawing.document, "unknown root", _NO_PATH)
+            problems.add(placed.document, "unknown root", _SHORT_NAME)
+        elif not placed.map.path:
+            problems.add(placed.document, "unknown root", _NO_PATH)
         else:
-            path = drawing.graph.path.replace("\\", "/")
-            by_name[base_name(path)].setdefault(path, []).append(drawing)
+            path = placed.map.path.replace("\\", "/")
+            by_name[base_name(path)].setdefault(path, []).append(placed)
     if not by_name:
         return
 
@@ -40,13 +40,13 @@ def find_roots(drawings: list[Drawing], catalog: Catalog, problems: Problems) ->
         )
         # Those that a link names go first: they show where the shared folder ends.
         for path in sorted(by_path, key=lambda path: not group.fitting(path, set())):
-            linked = set().union(*(drawing.members() for drawing in by_path[path]))
+            linked = set().union(*(placed.members() for placed in by_path[path]))
             root = group.root_of(path, linked)
-            for drawing in by_path[path]:
+            for placed in by_path[path]:
                 if root is None:
-                    problems.add(drawing.document, "unknown root", _AMBIGUOUS)
+                    problems.add(placed.document, "unknown root", _AMBIGUOUS)
                 else:
-                    drawing.root = root
+                    placed.root = root
 
 
 def _tails(path: str) -> list[str]:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.facts import Facts, Maps
+from etl.transform.doxygen.facts import Facts, MapColumns
 from etl.transform.graph.digraph import flags, reaching, unpack
 
 
 class Trust(NamedTuple):
-    uncut: Flags  # per map
+    is_whole: Flags  # per map
     knows_includes: Flags  # per file from here on: its includes of project files are all stated
     knows_externals: Flags  # and so are those of externals
     is_open: Flags  # nothing bounds what it includes
@@ -21,10 +21,10 @@ class Trust(NamedTuple):
 
 def judge(facts: Facts, edges: Ints, pairs: Ints, has_blank_parent: Flags) -> Trust:
     maps, size = facts.maps, len(facts.in_use)
-    uncut = _uncut(facts, pairs)
+    is_whole = _whole_maps(facts, pairs)
     is_listed = facts.has_list | facts.is_external
-    whole_boxes = _boxes_with_all_edges(maps, uncut)
-    labelled_boxes = whole_boxes & np.repeat(maps.marks_cuts, maps.sizes)
+    whole_boxes = _boxes_with_all_edges(maps, is_whole)
+    labelled_boxes = whole_boxes & np.repeat(maps.marks_truncation, maps.sizes)
     knows_includes = is_listed | flags(size, maps.files[whole_boxes])
 
     def own_map(chosen: Flags | bool = True) -> Flags:
@@ -35,13 +35,13 @@ def judge(facts: Facts, edges: Ints, pairs: Ints, has_blank_parent: Flags) -> Tr
     is_open = ~knows_includes & ~own_map()
     # A cut graph is made whole by its members' own graphs, but an unlinked box has none.
     has_unlinked = maps.tally((maps.files == NONE) | facts.is_external[maps.files]) > 0
-    may_be_short = is_open | (own_map(~uncut & has_unlinked) & ~is_listed)
+    may_be_short = is_open | (own_map(~is_whole & has_unlinked) & ~is_listed)
     # That doubt spreads to includers, until one has an uncut graph. A loss spreads to all.
     has_loss = facts.has_loss | has_blank_parent
-    uncovered_edges = edges[~own_map(uncut)[edges[:, 0]]]
+    uncovered_edges = edges[~own_map(is_whole)[edges[:, 0]]]
     is_partial = reaching(may_be_short, uncovered_edges) | reaching(has_loss, edges)
     return Trust(
-        uncut=uncut,
+        is_whole=is_whole,
         knows_includes=knows_includes,
         knows_externals=is_listed | flags(size, maps.files[labelled_boxes]),
         is_open=is_open,
@@ -51,15 +51,15 @@ def judge(facts: Facts, edges: Ints, pairs: Ints, has_blank_parent: Flags) -> Tr
     )
 
 
-def _boxes_with_all_edges(maps: Maps, uncut: Flags) -> Flags:
+def _boxes_with_all_edges(maps: MapColumns, is_whole: Flags) -> Flags:
     """An include graph with edges has all of its root's, and of each box that is not cut."""
-    boxes = np.repeat(uncut | maps.marks_cuts, maps.sizes) & ~maps.hides_children
+    boxes = np.repeat(is_whole | maps.marks_truncation, maps.sizes) & ~maps.hides_children
     boxes[maps.starts[maps.has_root]] = True
     boxes &= np.repeat(~maps.is_reverse & maps.has_edges, maps.sizes) & (maps.files != NONE)
     return boxes
 
 
-def _uncut(facts: Facts, pairs: Ints) -> Flags:
+def _whole_maps(facts: Facts, pairs: Ints) -> Flags:
     """A map does not mark a cut. But all maps cut by the node limit have the same, largest size."""
     maps, size = facts.maps, len(facts.in_use)
     files, headers = unpack(pairs).T
@@ -71,9 +71,9 @@ def _uncut(facts: Facts, pairs: Ints) -> Flags:
     )
     shown = maps.tally((maps.files != NONE) & ~facts.is_external[maps.files]) - maps.has_root
     skips_numbers = maps.tally(maps.numbers > np.repeat(maps.sizes, maps.sizes)) > 0
-    is_cut: Flags = (maps.tally(maps.hides_children) > 0) | skips_numbers | (known > shown)
+    is_truncated: Flags = (maps.tally(maps.hides_children) > 0) | skips_numbers | (known > shown)
 
     is_smaller: Flags = maps.has_root & (maps.sizes < maps.sizes.max(initial=0))
-    if (is_cut & is_smaller).any():  # a depth limit, under which any graph may be cut
-        return ~is_cut & maps.marks_cuts
-    return ~is_cut & (maps.marks_cuts | is_smaller)
+    if (is_truncated & is_smaller).any():  # a depth limit, under which any graph may be cut
+        return ~is_truncated & maps.marks_truncation
+    return ~is_truncated & (maps.marks_truncation | is_smaller)

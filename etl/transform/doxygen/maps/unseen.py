@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.facts import Facts, Maps
-from etl.transform.doxygen.maps.completeness import Trust
+from etl.transform.doxygen.facts import Facts, MapColumns
 from etl.transform.doxygen.maps.deduction import Deduced
+from etl.transform.doxygen.maps.trust import Trust
 from etl.transform.graph.digraph import as_edges, flags, union
 
 # Each further map can only narrow a file's candidates, so stopping early is safe.
@@ -28,7 +28,7 @@ def unknown_includes(
     unsolved = maps.select(~maps.is_reverse & (needs_bound & ~deduced.solved)[maps.roots])
     any_box = np.column_stack([np.repeat(unsolved.roots, unsolved.sizes), unsolved.files])
     candidates = _of_open_files(
-        maps.select(~maps.is_reverse & trust.uncut & rows_follow_walk), trust.is_open
+        maps.select(~maps.is_reverse & trust.is_whole & rows_follow_walk), trust.is_open
     )
 
     is_unbounded = trust.has_loss | (trust.is_open & ~flags(len(needs_bound), candidates))
@@ -42,7 +42,7 @@ def unknown_includes(
     return Unknown(possible, is_unbounded)
 
 
-def _of_open_files(maps: Maps, is_open: Flags) -> dict[int, set[int]]:
+def _of_open_files(maps: MapColumns, is_open: Flags) -> dict[int, set[int]]:
     """What a file without a graph includes is in every uncut graph that shows the file."""
     boxes = np.flatnonzero((maps.files != NONE) & is_open[maps.files])
     starts = maps.starts
@@ -61,7 +61,7 @@ def _of_open_files(maps: Maps, is_open: Flags) -> dict[int, set[int]]:
     return candidates
 
 
-def _could_be_children(maps: Maps, box: int, span: slice) -> Flags:
+def _could_be_children(maps: MapColumns, box: int, span: slice) -> Flags:
     """An edge never joins boxes of one row, and leads to a box that the depth-first walk had met
     before, or met before it next rose to this row."""
     numbers, number = maps.numbers[span], maps.numbers[box]

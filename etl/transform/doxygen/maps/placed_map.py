@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from etl.records.arrays import NONE, Ints
-from etl.records.doxygen import Document, Graph
+from etl.records.doxygen import Document, Map
 from etl.records.snapshot import Direction
 
 
 @dataclass(slots=True, eq=False)
-class Drawing:
+class PlacedMap:
     document: Document
-    graph: Graph
+    map: Map
     link_ids: Ints
     files: Ints  # per box; NONE until something names it
     root: int = NONE
@@ -23,9 +23,9 @@ class Drawing:
 
     def possible_children(self) -> set[int]:
         """Even a cut graph shows all of its root's own."""
-        if (edges := self.graph.edges) is None:
+        if (edges := self.map.edges) is None:
             return self.members()
         return set(self.files[edges[edges[:, 0] == 0, 1]].tolist())
 
     def has_blank(self) -> bool:
-        return any(href is None for href, _ in self.graph.links[1:])
+        return any(href is None for href, _ in self.map.links[1:])
