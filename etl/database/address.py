@@ -16,7 +16,7 @@ ADDRESS_VARIABLE = "ETL_DATABASE_URL"
 SCHEMA_VARIABLE = "ETL_DATABASE_SCHEMA"
 
 # The newest migration, which a test checks. Knowing it here saves importing Alembic.
-REVISION = "etl_0001"
+REVISION = "etl_0002"
 
 _BUSY_SECONDS = 30
 _POSTGRES_DEFAULTS: dict[str, Any] = {

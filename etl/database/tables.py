@@ -60,6 +60,11 @@ snapshots = Table(
     *_required(Boolean, "has_every_file"),
     *_required(Integer, *(f"{total}_count" for total in TOTALS)),
     *_required(Integer, "problem_count", "skipped_graph_count"),
+    Column("input_kind", Text, nullable=False, server_default="doxygen"),
+    *_optional(Text, "root"),
+    Column("conditional_file_count", Integer, nullable=False, server_default="0"),
+    Column("possible_pair_count", Integer, nullable=False, server_default="0"),
+    *_optional(BigInteger, "total_lines"),
 )
 Table(
     "documents",
@@ -124,7 +129,50 @@ Table(
     *_required(Text, "evidence"),
     *_optional(Integer, "saved_inclusions", "saved_project_inclusions"),
     *_required(Text, "saving"),
+    *_optional(Integer, "line"),
+    *_optional(Text, "condition"),
+    *_optional(BigInteger, "saved_lines", "saved_project_lines"),
     Index("includes_by_header", "header_id"),
+    sqlite_with_rowid=False,
+)
+Table(
+    "directives",
+    metadata,
+    _key("file_id"),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    *_required(Integer, "line"),
+    *_required(NAME, "spelling"),
+    *_optional(ID, "header_id"),
+    *_optional(Text, "condition"),
+    *_required(Boolean, "taken"),
+    Index("directives_by_header", "header_id"),
+    sqlite_with_rowid=False,
+)
+Table(
+    "possible_direct_includes",
+    metadata,
+    _key("file_id"),
+    _key("header_id"),
+    *_required(Text, "reason"),
+    *_optional(Integer, "line"),
+    *_optional(Text, "condition"),
+    Index("possible_direct_includes_by_header", "header_id"),
+    sqlite_with_rowid=False,
+)
+Table(
+    "omitted_includes",
+    metadata,
+    _key("source_id"),
+    _key("file_id"),
+    _key("header_id"),
+    sqlite_with_rowid=False,
+)
+Table(
+    "possible_pull_ins",
+    metadata,
+    _key("file_id"),
+    _key("header_id"),
+    Index("possible_pull_ins_by_header", "header_id"),
     sqlite_with_rowid=False,
 )
 Table(
@@ -145,6 +193,10 @@ Table(
     *_required(Integer, "includer_count", "source_count"),
     *_optional(Double, "source_percent"),
     *_optional(Integer, "cycle"),
+    *_optional(Text, "doubt", "remedy"),
+    *_optional(Integer, "line_count"),
+    *_optional(BigInteger, "total_lines", "project_total_lines", "added_lines"),
+    Column("possible_count", Integer, nullable=False, server_default="0"),
 )
 Table(
     "directory_includes",

@@ -93,6 +93,8 @@ def _record(
         "version": heading.version,
         "doxygen_version": heading.doxygen_version,
         "source": heading.origin.source,
+        "input_kind": heading.input_kind,
+        "root": heading.root,
         "fingerprint": identity,
         "loaded_at": datetime.now(UTC).replace(microsecond=0),
         "has_every_file": heading.has_every_file,

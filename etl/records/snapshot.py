@@ -42,6 +42,8 @@ class Heading(Struct, tag="snapshot"):
     problems: list[Problem]
     has_includes: bool
     has_every_file: bool
+    input_kind: Literal["doxygen", "compiler"] = "doxygen"
+    root: str | None = None  # the folder that the paths of a compiler's files start from
 
 
 class Rows(Struct, tag="rows"):

@@ -7,7 +7,9 @@ SELECT
     files.kind AS file_kind,
     included.kind AS header_kind,
     files.page_key AS file_key,
-    included.page_key AS header_key
+    included.page_key AS header_key,
+    includes.line,
+    includes.condition
 FROM includes
 INNER JOIN files ON includes.file_id = files.file_id
 INNER JOIN files AS included ON includes.header_id = included.file_id

@@ -10,7 +10,13 @@ SELECT
     file_counts.completeness,
     files.path,
     files.directory,
-    files.page_key AS file_key
+    files.page_key AS file_key,
+    file_counts.doubt,
+    file_counts.remedy,
+    file_counts.possible_count,
+    file_counts.line_count,
+    file_counts.total_lines,
+    file_counts.project_total_lines
 FROM files
 INNER JOIN file_counts ON files.file_id = file_counts.file_id
 INNER JOIN snapshots ON files.snapshot_id = snapshots.snapshot_id

@@ -6,7 +6,8 @@ SELECT
     file_counts.source_count,
     file_counts.source_percent,
     files.kind AS header_kind,
-    files.page_key AS header_key
+    files.page_key AS header_key,
+    file_counts.added_lines AS total_lines
 FROM files
 INNER JOIN file_counts ON files.file_id = file_counts.file_id
 INNER JOIN snapshots ON files.snapshot_id = snapshots.snapshot_id

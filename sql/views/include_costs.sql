@@ -1,4 +1,4 @@
--- One row per known #include line, with what deleting it would save across the project.
+-- One row per known #include line in the project's own files, with what cutting it would save.
 SELECT
     snapshots.name AS snapshot,
     files.label AS file,
@@ -8,10 +8,15 @@ SELECT
     includes.saving,
     included.kind AS header_kind,
     files.page_key AS file_key,
-    included.page_key AS header_key
+    included.page_key AS header_key,
+    includes.line,
+    includes.condition,
+    includes.saved_lines,
+    includes.saved_project_lines
 FROM includes
 INNER JOIN files ON includes.file_id = files.file_id
 INNER JOIN files AS included ON includes.header_id = included.file_id
 -- Naming both sides lets a filter on the snapshot narrow either one.
 INNER JOIN snapshots
     ON files.snapshot_id = snapshots.snapshot_id AND included.snapshot_id = snapshots.snapshot_id
+WHERE files.kind != 'external' AND includes.evidence != 'forced'
