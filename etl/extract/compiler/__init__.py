@@ -1,0 +1,1 @@
+"""Reads a compilation database, and runs its commands through the preprocessor."""

@@ -1,0 +1,1 @@
+"""Turns what the preprocessor saw into facts."""
