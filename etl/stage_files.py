@@ -1,5 +1,6 @@
 """The JSON Lines that `etl extract` and `etl transform` write, and later stages read.
 
+The first line says which version wrote the file, because another would make other rows of it.
 A "site" line is followed by its "document" lines, a "snapshot" line by its "rows" lines.
 The last line has a checksum, so that a file which was cut off is never loaded as a smaller site.
 """
@@ -17,9 +18,17 @@ import numpy as np
 from etl.errors import EtlError
 from etl.records.doxygen import Document, Site
 from etl.records.snapshot import Heading, Origin, Rows, Snapshot
+from etl.version import code_digest, version_number
 
 STANDARD_INPUT = Path("-")
-_FIRST_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\{\s*"type":\s*"(?:site|snapshot)"')
+_FIRST_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\{\s*"type":\s*"(?:stage|site|snapshot)"')
+
+
+class _StageLine(msgspec.Struct, tag="stage"):
+    """Every version must be able to read this line, so it never loses a field."""
+
+    version: str
+    code: str
 
 
 class _SiteLine(msgspec.Struct, tag="site"):
@@ -30,10 +39,11 @@ class _EndLine(msgspec.Struct, tag="end"):
     sha256: str
 
 
-_Line = _SiteLine | Document | Heading | Rows | _EndLine
+_Line = _StageLine | _SiteLine | Document | Heading | Rows | _EndLine
 
 
 def write(results: Iterable[Site | Snapshot], output: IO[bytes]) -> None:
+    """Writes the results of extract or of transform as one stage file."""
     encoder = msgspec.json.Encoder(enc_hook=lambda array: array.tolist())
     checksum = hashlib.sha256()
     for record in _records(results):
@@ -44,6 +54,7 @@ def write(results: Iterable[Site | Snapshot], output: IO[bytes]) -> None:
 
 
 def _records(results: Iterable[Site | Snapshot]) -> Iterator[_Line]:
+    yield _StageLine(version_number(), code_digest())
     for result in results:
         if isinstance(result, Site):
             yield _SiteLine(result.origin)
@@ -54,6 +65,7 @@ def _records(results: Iterable[Site | Snapshot]) -> Iterator[_Line]:
 
 
 def is_stage_file(path: Path) -> bool:
+    """Tells whether the path is for `read`, by its suffix or its first line."""
     if not path.is_file():
         return path == STANDARD_INPUT
     with path.open("rb") as file:
@@ -61,6 +73,7 @@ def is_stage_file(path: Path) -> bool:
 
 
 def read(path: Path) -> list[Site | Snapshot]:
+    """Gives what `write` was given. Refuses a file that is damaged, or from another version."""
     with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as lines:
         records = _checked_records(lines, "Standard input" if path == STANDARD_INPUT else str(path))
     results: list[Site | Snapshot] = []
@@ -85,6 +98,8 @@ def _checked_records(lines: Iterable[bytes], name: str) -> list[_Line]:
     for number, raw in enumerate(lines, start=1):
         if not (line := raw.removeprefix(b"\xef\xbb\xbf").strip()):
             continue
+        if (is_whole or not records) and _FIRST_LINE.match(line):  # `cat` can join stage files
+            _require_this_version(line, name)
         try:
             record = _with_arrays(decoder.decode(line))
         except (msgspec.DecodeError, ValueError, OverflowError, TypeError) as error:
@@ -102,6 +117,20 @@ def _checked_records(lines: Iterable[bytes], name: str) -> list[_Line]:
     return records
 
 
+def _require_this_version(first_line: bytes, name: str) -> None:
+    try:
+        stage = msgspec.json.decode(first_line, type=_StageLine)
+    except msgspec.ValidationError:  # version 0.1 wrote no such line
+        stage = _StageLine("0.1", code="")
+    except (msgspec.DecodeError, UnicodeError):
+        return  # the line is damaged, which the caller reports
+    if stage.code != code_digest():
+        raise EtlError(
+            f"{name} was written by another version of this program ({stage.version}). Make it "
+            "again with this one, or load it with the one that wrote it and run `etl upgrade`."
+        )
+
+
 def _with_arrays(record: _Line) -> _Line:
     """JSON does not keep the shape of an empty array, or tell an array from a list."""
     if isinstance(record, Document):
@@ -114,4 +143,5 @@ def _with_arrays(record: _Line) -> _Line:
 
 
 def _column(values: list[Any]) -> Any:
-    return np.array(values, np.int32) if values and isinstance(values[0], int) else values
+    """Sums of lines need 64 bits. A boolean is an int to `isinstance`, and must stay a boolean."""
+    return np.array(values, np.int64) if values and type(values[0]) is int else values

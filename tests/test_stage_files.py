@@ -1,10 +1,11 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support import SEEDS
+from tests.support import ROOT, SEEDS
 
 
 @pytest.mark.parametrize("source", ["seeds", "site", "svg"])
@@ -49,3 +50,38 @@ def test_output_never_replaces_a_database(etl):
     etl("load", SEEDS)
     assert "is a database" in etl.refused("extract", SEEDS, "-o", "includes.db")
     assert etl.rows("SELECT count(*) FROM maps") == [(5,)]
+
+
+@pytest.fixture
+def other_version(tmp_path):
+    """Runs a copy of the program that differs by one line."""
+    copy = shutil.copytree(ROOT / "etl", tmp_path / "other" / "etl")
+    for folder in ("migrations", "sql"):
+        shutil.copytree(ROOT / folder, copy / folder)
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "etl", *arguments]
+        return subprocess.check_output(command, cwd=copy.parent, text=True)
+
+    # As installed from a wheel, it is still the same version.
+    run("extract", SEEDS, "-o", tmp_path / "same.jsonl")
+    with (copy / "transform" / "snapshot.py").open("a") as module:
+        module.write("# a fix\n")
+    return run
+
+
+def test_another_version_loads_anew_and_its_stage_files_are_refused(etl, other_version, tmp_path):
+    etl("load", "same.jsonl")
+    assert other_version("load", SEEDS, "--db", tmp_path / "includes.db").startswith("Replaced")
+    Path("other.jsonl").write_text(other_version("transform", SEEDS))
+    Path("joined.jsonl").write_text(
+        Path("same.jsonl").read_text() + Path("other.jsonl").read_text()
+    )
+    for name in ("other.jsonl", "joined.jsonl"):
+        assert "another version" in etl.refused("load", name)
+
+
+@pytest.mark.parametrize("kind", ["site", "snapshot"])
+def test_a_stage_file_of_the_first_release_is_refused(etl, kind):
+    Path("old").write_text(f'{{"type":"{kind}","origin":{{"source":"/seeds"}}}}\n')
+    assert "another version of this program (0.1)" in etl.refused("load", "old")
