@@ -21,6 +21,8 @@ Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
 
 
 class Extracted(NamedTuple):
+    """What the paths of one command hold, and the workers that go on to transform it."""
+
     results: list[Site | Snapshot]  # a snapshot comes from the output of `etl transform`
     unchanged: list[str]  # the snapshots of the sites that needed no reading
     unsupported: set[str]
@@ -28,11 +30,14 @@ class Extracted(NamedTuple):
 
 
 class Loaded(NamedTuple):
+    """What a load did."""
+
     outcomes: list[Outcome]
     homeless_problems: list[Problem]  # of folders that gave no snapshot
 
 
 def run_extract(paths: Sequence[Path], output: IO[bytes], progress: Progress) -> None:
+    """Reads the inputs, and writes what they say to `output` as a stage file."""
     with _extract(paths, progress) as extracted:
         preconditions.require_documents(extracted.results, extracted.unsupported)
         stage_files.write(extracted.results, output)
@@ -41,6 +46,7 @@ def run_extract(paths: Sequence[Path], output: IO[bytes], progress: Progress) ->
 def run_transform(
     paths: Sequence[Path], options: Options, output: IO[bytes], progress: Progress
 ) -> None:
+    """Works out the inputs' table rows, and writes them to `output` as a stage file."""
     with _extract(paths, progress) as extracted:
         snapshots = _transform(extracted, options)
         preconditions.require_includes(snapshots, extracted.unsupported)
@@ -55,6 +61,7 @@ def run_load(
     strict: bool,
     progress: Progress,
 ) -> Loaded:
+    """Loads each input as a snapshot. One that the database already holds is not even parsed."""
     loaded = loaded_fingerprints(database, flawless_only=strict)
 
     def loaded_as(origin: Origin) -> str | None:
@@ -70,7 +77,10 @@ def run_load(
         usable = [snapshot for snapshot in snapshots if snapshot.heading.has_includes]
         if name is not None:
             preconditions.require_one_site(len(usable) + len(outcomes))
-        outcomes += (_load(snapshot, database, name) for snapshot in usable)
+        if usable:
+            from etl.load.snapshots import load_snapshots  # SQLAlchemy is slow to import
+
+            outcomes += load_snapshots(database, usable, name, extracted.unchanged)
     return Loaded(
         outcomes, preconditions.problems_of(s for s in snapshots if not s.heading.has_includes)
     )
@@ -101,9 +111,3 @@ def _transform(extracted: Extracted, options: Options) -> list[Snapshot]:
         transform(result, options, extracted.workers) if isinstance(result, Site) else result
         for result in extracted.results
     ]
-
-
-def _load(snapshot: Snapshot, database: Database, name: str | None) -> Outcome:
-    from etl.load.snapshots import replace_snapshot  # SQLAlchemy is slow to import
-
-    return replace_snapshot(database, snapshot, name)

@@ -1,4 +1,4 @@
-"""The commands that run the stages, and `drop`."""
+"""The commands that run the stages."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from etl.cli import maintain
 from etl.cli.options import with_database
 from etl.cli.output_files import output_file
 from etl.cli.render import printable
@@ -15,7 +16,6 @@ from etl.cli.summary import summarise
 from etl.database.address import Database
 from etl.database.reading import reading
 from etl.errors import EtlError
-from etl.query.snapshot import LoadedSnapshot
 
 if TYPE_CHECKING:
     from etl.records.snapshot import Options
@@ -65,7 +65,7 @@ def _progress(documents: int) -> Iterator[Callable[[int], None]]:
     "--snapshot",
     metavar="NAME",
     help="The snapshot to create or replace. Default: the project's name and version, or else "
-    "the folder's name; never one that another input has.",
+    "the folder's name. A default name replaces only an earlier run of the same input.",
 )
 @click.option("--strict", is_flag=True, help="Fail, and write nothing, if there is any problem.")
 @_direction
@@ -127,22 +127,4 @@ def transform(paths: tuple[Path, ...], output: str, **given: Any) -> None:
         run_transform(paths, _options(given), stream, _progress)
 
 
-@click.command()
-@click.argument("snapshot")
-@with_database
-def drop(database: Database, snapshot: str) -> None:
-    """Delete a snapshot.
-
-    \b
-    Example:
-      etl drop seeds
-    """
-    from etl.load.snapshots import drop_snapshot
-
-    with reading(database) as session:
-        name = LoadedSnapshot(session, snapshot).name
-    drop_snapshot(database, name)
-    click.echo(printable(f"Dropped {name}."))
-
-
-COMMANDS = [load, extract, transform, drop]
+COMMANDS = [load, extract, transform, *maintain.COMMANDS]

@@ -15,9 +15,9 @@ _MOST_PROBLEMS = 5
 
 
 def summarise(session: Session, loaded: "Loaded") -> Iterator[str]:
-    for name, changed in loaded.outcomes:
+    for name, changed, replaced, _ in loaded.outcomes:
         snapshot = LoadedSnapshot(session, name)
-        verb = "Loaded" if changed else "Unchanged:"
+        verb = "Replaced" if replaced else "Loaded" if changed else "Unchanged:"
         yield f"{verb} snapshot {shlex.quote(name)} in {session.database}"
         yield from (f"  {line}" for line in _totals(snapshot.totals))
         yield from _problems(snapshot.ask("problems").rows, "; `etl problems` lists them all")

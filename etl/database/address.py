@@ -34,6 +34,7 @@ class Database:
 
     def __init__(self, address: str, schema: str | None = None) -> None:
         self.schema = schema
+        self.notes: list[str] = []  # for the user, on what a command did besides its job
         self.path: Path | None = None
         self._parameters: dict[str, Any] = {}
         url = _URL.fullmatch(address.strip())

@@ -65,6 +65,7 @@ snapshots = Table(
     Column("conditional_file_count", Integer, nullable=False, server_default="0"),
     Column("possible_pair_count", Integer, nullable=False, server_default="0"),
     *_optional(BigInteger, "total_lines"),
+    *_optional(DateTime(timezone=True), "read_at"),
 )
 Table(
     "documents",

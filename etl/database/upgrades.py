@@ -8,14 +8,15 @@ from etl.database import bundled_sql
 from etl.database.address import REVISION, Database
 from etl.database.descriptions import describe_column, describe_relation
 from etl.database.tables import AREA_STORAGE, metadata
-from etl.database.writing import is_postgres, lock
+from etl.database.writing import is_postgres, lock, writing
 from etl.errors import EtlError
 
 
 def ensure_schema(connection: sa.Connection, database: Database) -> None:
     """In a transaction of its own, so that loaders wait for each other only this long."""
     with connection.begin():
-        if _revision(connection) == REVISION:
+        revision = _revision(connection)
+        if revision == REVISION:
             return
         from alembic import command
         from alembic.config import Config
@@ -23,6 +24,22 @@ def ensure_schema(connection: sa.Connection, database: Database) -> None:
         config = Config(attributes={"connection": connection, "database": database})
         config.set_main_option("script_location", str(files("etl.migrations")).replace("%", "%%"))
         command.upgrade(config, "head")
+    if revision:
+        database.notes.append(
+            f"Upgraded {database}, which an older version wrote. Its snapshots keep their rows; "
+            "load them again to have them checked against the source listings."
+        )
+
+
+def upgrade_database(database: Database) -> None:
+    """Brings a database up to date. It creates none."""
+    if database.path and not database.path.exists():
+        raise EtlError(f"{database} does not exist.")
+    with writing(database) as connection:
+        with connection.begin():
+            if _revision(connection) is None:
+                raise EtlError(f"Nothing has been loaded into {database}.")
+        ensure_schema(connection, database)
 
 
 def _revision(connection: sa.Connection) -> str | None:

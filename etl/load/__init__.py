@@ -1,1 +1,1 @@
-"""Load: the tables, their migration, and the one transaction that replaces a snapshot."""
+"""Load: the only writer of snapshots. It names each one, and replaces it in one transaction."""

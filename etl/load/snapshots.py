@@ -1,8 +1,8 @@
-"""Replaces or drops one snapshot, in one transaction."""
+"""Replaces or drops snapshots, each in one transaction."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
-from itertools import count, groupby
+from itertools import groupby
 from operator import attrgetter
 
 import numpy as np
@@ -11,82 +11,89 @@ import sqlalchemy as sa
 from etl.database.address import Database
 from etl.database.tables import TOTALS, metadata, snapshots
 from etl.database.upgrades import ensure_schema
-from etl.database.writing import is_postgres, lock, writing
-from etl.errors import EtlError
-from etl.limits import IDS_PER_SNAPSHOT
-from etl.load import bulk
+from etl.database.writing import lock, writing
+from etl.load import bulk, ids, runs
 from etl.load.fingerprint import fingerprint
-from etl.records.arrays import NONE, Ints
-from etl.records.snapshot import Heading, Outcome, Rows, Snapshot
+from etl.load.naming import Choice, default_name
+from etl.load.statistics import update_statistics
+from etl.records.arrays import NONE
+from etl.records.snapshot import Heading, Outcome, Replaced, Rows, Snapshot
 
 _OWNED_TABLES = [table for table in metadata.sorted_tables if table is not snapshots]
 
 
-def replace_snapshot(database: Database, snapshot: Snapshot, name: str | None) -> Outcome:
-    heading = snapshot.heading
-    identity = fingerprint(heading.origin, heading.options, name)
+def load_snapshots(
+    database: Database, new: Sequence[Snapshot], name: str | None, unchanged: Sequence[str]
+) -> list[Outcome]:
+    """Writes each new snapshot, under `name` or its default name, and gives what became of each.
+
+    `unchanged` names the snapshots of the command's other inputs. No name is written twice.
+    """
+    outcomes: list[Outcome] = []
     with writing(database) as connection:
         ensure_schema(connection, database)
-        with connection.begin():
-            name = name or _default_name(connection, database, heading)
-            lock(connection, database.schema, name)
-            old = connection.execute(snapshots.select().where(snapshots.c.name == name)).first()
-            if old and old.fingerprint == identity:
-                return Outcome(name, changed=False)
-            if old:
-                _delete_rows(connection, old.snapshot_id)
-            snapshot_id = _record(
-                connection, old.snapshot_id if old else None, name, heading, identity
-            )
-            for (table, total), runs in groupby(snapshot.rows, attrgetter("table", "total")):
-                with bulk.indexing_late(connection, metadata.tables[table], total):
-                    for rows in runs:
-                        _write(connection, snapshot_id, rows)
-        with connection.begin():
-            _update_statistics(connection)
-    return Outcome(name, changed=True)
+        for snapshot in new:
+            reserved = {*unchanged, *(outcome.snapshot for outcome in outcomes)}
+            with connection.begin():
+                outcomes.append(_replace(connection, snapshot, name, reserved))
+        if any(outcome.changed for outcome in outcomes):
+            with connection.begin():
+                update_statistics(connection)
+    return outcomes
 
 
 def drop_snapshot(database: Database, name: str) -> None:
+    """Deletes the snapshot of this name, with all its rows."""
     with writing(database) as connection, connection.begin():
-        lock(connection, database.schema, name)
+        lock(connection, name)
         found = sa.select(snapshots.c.snapshot_id).where(snapshots.c.name == name)
         if snapshot_id := connection.scalar(found):
             _delete_rows(connection, snapshot_id)
             connection.execute(snapshots.delete().where(snapshots.c.snapshot_id == snapshot_id))
 
 
-def _name_choices(heading: Heading) -> Iterator[str]:
-    folder = heading.origin.folder
-    stated = " ".join(filter(None, [heading.project or folder, heading.version]))
-    yield stated
-    if heading.project:
-        yield f"{stated} ({folder})"
-    yield from (f"{stated} ({number})" for number in count(2))
+def _replace(
+    connection: sa.Connection, snapshot: Snapshot, given_name: str | None, reserved: Collection[str]
+) -> Outcome:
+    heading = snapshot.heading
+    if given_name is None:
+        contents, snapshot = runs.peek(snapshot)
+        name, kept = _lock_default_name(connection, heading, contents, reserved)
+    else:
+        name, kept = given_name, None
+        lock(connection, name)
+
+    identity = fingerprint(heading.origin, heading.options, given_name)
+    old = connection.execute(snapshots.select().where(snapshots.c.name == name)).first()
+    if old and old.fingerprint == identity:
+        return Outcome(name, changed=False)
+    snapshot_id = _record(connection, old.snapshot_id if old else None, name, heading, identity)
+    # A new snapshot's id can have rows too: SQLite reuses it after a DELETE FROM snapshots.
+    _delete_rows(connection, snapshot_id)
+    _write_rows(connection, snapshot_id, snapshot.rows)
+    replaced = Replaced._make(getattr(old, total) for total in Replaced._fields) if old else None
+    return Outcome(name, changed=True, replaced=replaced, kept=kept)
 
 
-def _default_name(connection: sa.Connection, database: Database, heading: Heading) -> str:
-    """The name that this input had before, or else the first that no other input has."""
-
-    def sources() -> dict[str, str]:
-        return dict(connection.execute(sa.select(snapshots.c.name, snapshots.c.source)).all())
-
+def _lock_default_name(
+    connection: sa.Connection, heading: Heading, contents: runs.Contents, reserved: Collection[str]
+) -> Choice:
+    """Another loader may write the name before we hold it. Then we let go, and take the next."""
+    choice = default_name(connection, heading, contents, reserved)
     while True:
-        taken, choices = sources(), _name_choices(heading)
-        first = [next(choices) for _ in range(len(taken) + 2)]
-        own = [choice for choice in first if taken.get(choice) == heading.origin.source]
-        name = (own or [choice for choice in first if choice not in taken])[0]
-        # Another loader may take the name meanwhile. Then let go of it, and choose again.
         with connection.begin_nested() as attempt:
-            lock(connection, database.schema, name)
-            if sources().get(name, heading.origin.source) == heading.origin.source:
-                return name
+            locked = choice.name
+            lock(connection, locked)
+            choice = default_name(connection, heading, contents, reserved)
+            if choice.name == locked:
+                return choice
             attempt.rollback()
 
 
 def _record(
     connection: sa.Connection, snapshot_id: int | None, name: str, heading: Heading, identity: str
 ) -> int:
+    """Writes the row of `snapshots`, a new one if there is no id yet, and gives its id."""
     values = {
         "name": name,
         "project": heading.project,
@@ -96,22 +103,30 @@ def _record(
         "input_kind": heading.input_kind,
         "root": heading.root,
         "fingerprint": identity,
+        "read_at": heading.origin.read_at,
         "loaded_at": datetime.now(UTC).replace(microsecond=0),
         "has_every_file": heading.has_every_file,
         "problem_count": len(heading.problems),
         "skipped_graph_count": heading.skipped_graphs,
         **{f"{total}_count": 0 for total in TOTALS},  # they come with the last rows
+        "total_lines": None,
     }
     update = snapshots.update().where(snapshots.c.snapshot_id == snapshot_id)
-    statement = (update if snapshot_id else snapshots.insert()).values(values)
-    return int(connection.execute(statement.returning(snapshots.c.snapshot_id)).scalar_one())
+    connection.execute(update if snapshot_id else snapshots.insert(), values)
+    found = sa.select(snapshots.c.snapshot_id).where(snapshots.c.name == name)
+    return int(connection.execute(found).scalar_one())
 
 
 def _delete_rows(connection: sa.Connection, snapshot_id: int) -> None:
-    first = snapshot_id * IDS_PER_SNAPSHOT
     for table in reversed(_OWNED_TABLES):
-        ids = table.columns[0]
-        connection.execute(table.delete().where(ids.between(first, first + IDS_PER_SNAPSHOT - 1)))
+        connection.execute(table.delete().where(ids.belongs_to(table, snapshot_id)))
+
+
+def _write_rows(connection: sa.Connection, snapshot_id: int, all_rows: Iterable[Rows]) -> None:
+    for (table, total), of_table in groupby(all_rows, attrgetter("table", "total")):
+        with bulk.indexing_late(connection, metadata.tables[table], total):
+            for rows in of_table:
+                _write(connection, snapshot_id, rows)
 
 
 def _write(connection: sa.Connection, snapshot_id: int, rows: Rows) -> None:
@@ -119,35 +134,14 @@ def _write(connection: sa.Connection, snapshot_id: int, rows: Rows) -> None:
     size = len(next(iter(rows.columns.values())))
     if table is snapshots:
         totals = {name: int(values[0]) for name, values in rows.columns.items()}
-        connection.execute(table.update().where(table.c.snapshot_id == snapshot_id), totals)
+        known = {name: total for name, total in totals.items() if total != NONE}
+        connection.execute(table.update().where(table.c.snapshot_id == snapshot_id), known)
     elif size:
-        columns = {
-            table.c[name].name: _in_range(values, snapshot_id) if name.endswith("_id") else values
-            for name, values in rows.columns.items()
-        }
+        # Looking each name up refuses a stage file's column that the table does not have.
+        columns = {table.c[name].name: values for name, values in rows.columns.items()}
+        for name in columns:
+            if name.endswith("_id"):
+                columns[name] = ids.in_range(columns[name], snapshot_id)
         if "snapshot_id" in table.c:
             columns["snapshot_id"] = np.full(size, snapshot_id)
         bulk.write(connection, table, columns)
-
-
-def _in_range(ids: Ints, snapshot_id: int) -> Ints:
-    if ids.max() >= IDS_PER_SNAPSHOT:
-        raise EtlError(f"A snapshot holds at most {IDS_PER_SNAPSHOT:,} files, maps or links.")
-    return np.where(ids == NONE, NONE, ids.astype(np.int64) + snapshot_id * IDS_PER_SNAPSHOT)
-
-
-def _update_statistics(connection: sa.Connection) -> None:
-    """So that the very next query is planned on the indexes."""
-    if is_postgres(connection):
-        connection.exec_driver_sql("SET LOCAL default_statistics_target = 10")
-        connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {', '.join(metadata.tables)}")
-    else:
-        for name in metadata.tables:
-            connection.exec_driver_sql(f"ANALYZE {name}")
-        # Told how many headers a file really has, SQLite would rather try every pair of files.
-        # These figures make it start from the including file, whose snapshot it can then check.
-        for index, rows_per_key in (("pull_ins", " 4 1"), ("pull_ins_by_header", " 8 1")):
-            connection.exec_driver_sql(
-                "UPDATE sqlite_stat1 SET stat = CAST(stat AS INTEGER) || ? WHERE idx = ?",
-                (rows_per_key, index),
-            )

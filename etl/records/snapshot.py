@@ -1,20 +1,24 @@
 """A snapshot on its way into the database, whatever input it came from."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Direction: TypeAlias = Literal["includes", "included-by"]
 
 
 class Origin(Struct):
-    """Where a site was found."""
+    """Where and when an input was found."""
 
-    source: str  # absolute path; tells one input from another
-    folder: str  # the last telling part of that path
+    source: str  # its absolute path
+    folder: str  # the last part of that path that says more than "docs" or "html"
     digest: str  # of all its documents
     other_graphs: int  # class, call and such graphs that their names gave away
+    # Where files were named one by one: the others of their folder, as paths from the site.
+    left_out: list[str] = []
+    read_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
 class Options(Struct, frozen=True):
@@ -25,6 +29,8 @@ class Options(Struct, frozen=True):
 
 
 class Problem(Struct):
+    """Something that a load left out or has doubts about: a row of `load_problems`."""
+
     document: str
     problem: str
     detail: str
@@ -55,12 +61,32 @@ class Rows(Struct, tag="rows"):
 
 
 class Snapshot(NamedTuple):
+    """All that a load writes for one input."""
+
     heading: Heading
     rows: Iterable[Rows]  # parents before children; may be computed as it is read
 
 
+class Replaced(NamedTuple):
+    """The totals of a snapshot that a load replaced, named as in `snapshots`."""
+
+    file_count: int
+    source_count: int
+    include_count: int
+    pair_count: int
+
+
+class Kept(NamedTuple):
+    """A snapshot from the same path that a load did not replace."""
+
+    snapshot: str
+    reason: str
+
+
 class Outcome(NamedTuple):
-    """What a load did with one site."""
+    """What a load did with one input."""
 
     snapshot: str
     changed: bool
+    replaced: Replaced | None = None
+    kept: Kept | None = None

@@ -15,6 +15,7 @@ NAME = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 def upgrade() -> None:
     _add_columns()
     _add_tables()
+    op.execute("UPDATE snapshots SET read_at = loaded_at")
 
 
 def _add_columns() -> None:
@@ -26,6 +27,7 @@ def _add_columns() -> None:
             sa.Column("conditional_file_count", sa.Integer, nullable=False, server_default="0"),
             sa.Column("possible_pair_count", sa.Integer, nullable=False, server_default="0"),
             sa.Column("total_lines", sa.BigInteger),
+            sa.Column("read_at", sa.DateTime(timezone=True)),
         ],
         "includes": [
             sa.Column("line", sa.Integer),

@@ -40,12 +40,12 @@ def test_a_default_name_is_never_taken_from_another_input(etl, database):
     for owner in "ab":
         write_files(Path(owner, "lib/docs/html"), {"1": map_text(f"{owner}.cpp", "x_8h")})
         etl("load", f"{owner}/lib/docs/html")
-    query = "SELECT snapshot, file FROM direct_includes ORDER BY 1"
+    query = "SELECT snapshot, file FROM direct_includes ORDER BY 1, 2"
     assert etl.rows(query) == [("lib", "a.cpp"), ("lib (2)", "b.cpp")]
     etl("drop", "lib")
-    write_files(Path("b/lib/docs/html"), {"1": map_text("new.cpp", "x_8h")})
+    write_files(Path("b/lib/docs/html"), {"2": map_text("new.cpp", "x_8h")})
     etl("load", "b/lib/docs/html")
-    assert etl.rows(query) == [("lib (2)", "new.cpp")]
+    assert etl.rows(query) == [("lib (2)", "b.cpp"), ("lib (2)", "new.cpp")]
 
 
 def test_drop_leaves_no_row(etl, database, site):

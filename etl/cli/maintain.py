@@ -1,0 +1,48 @@
+"""The commands that change a database without loading anything: `drop` and `upgrade`."""
+
+import click
+
+from etl.cli.options import with_database
+from etl.cli.render import printable
+from etl.database.address import Database
+from etl.database.reading import reading
+from etl.query.snapshot import LoadedSnapshot
+
+
+@click.command()
+@click.argument("snapshot")
+@with_database
+def drop(database: Database, snapshot: str) -> None:
+    """Delete a snapshot.
+
+    \b
+    Example:
+      etl drop seeds
+    """
+    from etl.load.snapshots import drop_snapshot
+
+    with reading(database) as session:
+        name = LoadedSnapshot(session, snapshot).name
+    drop_snapshot(database, name)
+    click.echo(printable(f"Dropped {name}."))
+
+
+@click.command()
+@with_database
+def upgrade(database: Database) -> None:
+    """Bring a database that an older version wrote up to date.
+
+    The upgrade is all or nothing. It keeps every row, your own views and your grants. Older
+    versions cannot read the database afterwards. On Postgres, run it as the tables' owner.
+
+    \b
+    Example:
+      etl upgrade --db postgresql://db.example.com/builds
+    """
+    from etl.database.upgrades import upgrade_database
+
+    upgrade_database(database)
+    click.echo(printable(f"{database} is up to date."))
+
+
+COMMANDS = [drop, upgrade]
