@@ -10,3 +10,9 @@ TRANSITIVE_PAIRS = 100_000_000
 
 # Each snapshot owns a range of ids this wide, so loaders never compete for them.
 IDS_PER_SNAPSHOT = 10_000_000
+
+COMPILATION_DATABASE_BYTES = 250_000_000
+COMMAND_BYTES = 1_000_000  # of one command, and again of all its response files
+RESPONSE_FILE_DEPTH = 16
+COMPILER_OUTPUT_BYTES = 100_000_000
+PREPROCESSOR_SECONDS = 60

@@ -1,0 +1,98 @@
+"""Takes out of a compile command all that would write a file or change the form of its output."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from etl.file_kinds import extension, is_source
+
+# A flag with the value that follows it, if any: ("-O2",) or ("-include", "config.h").
+Flag: TypeAlias = tuple[str, ...]
+
+_OUTPUTS_WITH_VALUE = re.compile(
+    r"""-o | --output | -M[FTQJ] | -dependency-(file|dot) | -header-include-file
+    | --?serialize-diagnostics | -serialize-diagnostic-file | -diagnostic-log-file
+    | -aux-info | --?dump(base|base-ext|dir) | -index-store-path | -index-unit-output-path
+    | -gen-cdb-fragment-path | -module-dependency-dir | -fmodules-user-build-path
+    | -opt-record-file | -split-dwarf-(file|output) | -coverage-(notes|data)-file""",
+    re.VERBOSE,
+)
+_OTHERS_WITH_VALUE = re.compile(
+    r"""-[ABDFILTUeluxz] | -i(nclude|nclude-pch|macros|quote|system|system-after|dirafter)
+    | -i(prefix|withprefix|withprefixbefore|sysroot|withsysroot|multilib|framework|vfsoverlay)
+    | -X(clang|preprocessor|assembler|linker|arch_\w+) | -(arch|target|mllvm|framework|specs)
+    | --(include|imacros|param|sysroot|language|config|define-macro|include-directory)""",
+    re.VERBOSE,
+)
+_UNWANTED = re.compile(
+    r"""
+    # What to make, and where.
+      -[cSE] | --(compile|assemble|preprocess|precompile|analyze) | -fsyntax-only | -emit-.*
+    | -o(?!bjc|penmp).+ | --output(-pch)?=.*
+    # Dependency files.
+    | -M(M?D?|[GPV]|[FTQJ].+) | --(write-)?(user-)?dependencies | -fdeps-.*
+    # Files on the side.
+    | --?save-(temps|stats).* | --?coverage | -ftest-coverage | -fprofile-note=.* | -gsplit-dwarf.*
+    | -f(dump-|opt-info|stack-usage|callgraph-info|time-trace|proc-stat-report|compare-debug).*
+    | -f(save-optimization-record|optimization-record-|crash-diagnostics).* | -stats-file=.*
+    | -aux-info=.* | -time(=.*)? | -Wa,(.*,)?(-a[cdghlmns]*(=.*)?|--MD)(,.*)?
+    # Caches of modules and headers, which also hide the headers that they stand for.
+    | -f(cxx-)?modules(-ts|-cache-path=.*)? | -fmodule-(output|mapper|header|only).*
+    | -fimplicit-module(s|-maps) | -fpch-(preprocess|deps)
+    # The form of the preprocessor's output, and of messages.
+    | -[PCHv] | -CC | -d[DIMNU]+ | -\#\#\# | --(verbose|no-line-commands|comments.*|trace-includes)
+    | -f(directives-only|rewrite-includes|use-line-directives|minimize-whitespace|debug-cpp)
+    | -fdiagnostics-(color|format|add-output|set-output).* | -fcolor-diagnostics
+    | -fmessage-length=.*
+    """,
+    re.VERBOSE,
+)
+_PASSES_ON = ("-Xclang", "-Xpreprocessor")
+_TAKE_A_FILE_WHEN_PASSED_ON = ("-MD", "-MMD")  # as in `-Wp,-MD,a.d`
+_LINKER_INPUTS = ("o", "obj", "a", "so", "dylib", "s")
+
+
+def grouped(words: Sequence[str]) -> Iterator[Flag]:
+    """Gives each flag together with its value. A file to compile is a group of one."""
+    position = 0
+    while position < len(words):
+        # `-Xclang -include -Xclang config.h` is one flag with one value.
+        step = 2 if words[position] in _PASSES_ON and position + 1 < len(words) else 1
+        name = words[position + step - 1]
+        has_value = _takes_value(name) or (step == 2 and name in _TAKE_A_FILE_WHEN_PASSED_ON)
+        length = step * (2 if has_value else 1)
+        yield tuple(words[position : position + length])
+        position += length
+
+
+def name_of(flag: Flag) -> str:
+    """Gives the flag's own word, without an `-Xclang` before it or a value after it."""
+    return flag[1] if flag[0] in _PASSES_ON and len(flag) > 1 else flag[0]
+
+
+def harmless(flags: Sequence[Flag]) -> Iterator[Flag]:
+    """Gives the flags that only say how to compile: no outputs, and no files to compile."""
+    for flag in flags:
+        name = name_of(flag)
+        if name.startswith("-Wp,"):
+            yield from _harmless_for_preprocessor(name.split(",")[1:])
+        elif not (_is_output(name) or _is_input(name) or name == "--"):
+            yield flag
+
+
+def _harmless_for_preprocessor(words: list[str]) -> Iterator[Flag]:
+    words = ["-MF" if word in _TAKE_A_FILE_WHEN_PASSED_ON else word for word in words]
+    if kept := [word for flag in grouped(words) if not _is_output(flag[0]) for word in flag]:
+        yield (",".join(["-Wp", *kept]),)
+
+
+def _takes_value(word: str) -> bool:
+    return bool(_OUTPUTS_WITH_VALUE.fullmatch(word) or _OTHERS_WITH_VALUE.fullmatch(word))
+
+
+def _is_output(word: str) -> bool:
+    return bool(_OUTPUTS_WITH_VALUE.fullmatch(word) or _UNWANTED.fullmatch(word))
+
+
+def _is_input(word: str) -> bool:
+    return not word.startswith("-") and (is_source(word) or extension(word) in _LINKER_INPUTS)

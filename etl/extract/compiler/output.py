@@ -1,0 +1,123 @@
+"""The text that `-E -dI` gives, in GCC and in Clang.
+
+    #include "a.h"        -dI repeats each include, also one that a guard then skips
+    # 1 "src/a.h" 1       a marker: what follows is from line 1 of src/a.h, which is entered
+    int a;
+    # 2 "src/main.c" 2    back in src/main.c, at line 2
+
+A marker without 1 or 2 after the name stays in the same file, even where `#line` has changed
+the name. A build gives gigabytes of this, so nothing here takes a step in Python per line.
+"""
+
+import os
+import re
+from typing import Literal, NamedTuple
+
+_NAME = rb'"((?:[^"\\\n]++|\\.)*+)"'
+_CHANGE_OF_FILE = re.compile(rb'\n#(?= \d+ "(?:[^"\\\n]++|\\.)*+" [12])')
+_MARKER = re.compile(rb"\n# (\d{1,10}) " + _NAME + rb"( [12])?")
+_INCLUDE = re.compile(rb'\n#(include|include_next|import|__include_macros) ([<"])(.*?)[>"].*')
+_NOT_CODE = re.compile(rb'\n#(?: \d+ "|(?:include|include_next|import|__include_macros) [<"])')
+_ONLY_MARKERS = re.compile(rb'(?:\s*\n# \d+ ".*)*+\s*')
+_ESCAPE = re.compile(rb"\\([0-3][0-7][0-7]|.)")
+_RAW_STRING_START = re.compile(rb'R"([^\s()\\]{0,16})\(')
+_TOKEN = re.compile(
+    rb"""(?:u8|[uUL])?R"(?P<delimiter>[^\s()\\]{0,16})\(
+    | \d[\w.']*+ | \w++ | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'? | (?P<end>\n)""",
+    re.VERBOSE,
+)
+
+
+class Directive(NamedTuple):
+    """An `#include` that the preprocessor obeyed. A macro in it is already expanded."""
+
+    line: int  # as the compiler counts: `#line` shifts it, and in Clang so does a raw string
+    spelling: str
+    is_quoted: bool
+    is_next: bool  # `#include_next`
+
+
+class Piece(NamedTuple):
+    """What the output says between one change of file and the next."""
+
+    step: Literal["start", "enter", "return"]
+    name: str  # of the file, as the compiler spells it; may be `<built-in>`
+    last_name: str  # which its last marker gives
+    line_count: int
+    directives: tuple[Directive, ...]
+    ends_with_directive: bool  # a file that is entered next is then the one that it names
+
+
+def split_pieces(output: bytes) -> list[bytes]:
+    """Gives the text of each piece. Each starts with a marker that lacks its `#`."""
+    return _CHANGE_OF_FILE.split(_without_false_directives(output).removeprefix(b"#"))
+
+
+def read_piece(text: bytes) -> Piece | None:
+    """Reads one text of `split_pieces`. Gives None if it does not start with a marker."""
+    text = b"\n#" + text
+    if not (first := _MARKER.match(text)):
+        return None
+    directives = []
+    position, line = 0, 0  # the line after the line break at this position has this number
+    after_last = 0
+    for found in _INCLUDE.finditer(text):
+        if marker := _last_marker(text, position, found.start()):
+            position, line = marker.end(), int(marker[1])
+        line += text.count(b"\n", position, found.start())
+        position, after_last = found.start(), found.end()
+        keyword, bracket, spelling = found.groups()
+        is_next = keyword == b"include_next"
+        directives.append(Directive(line, os.fsdecode(spelling), bracket == b'"', is_next))
+    return Piece(
+        step="enter" if first[3] == b" 1" else "return" if first[3] else "start",
+        name=_name(first),
+        last_name=_name(_last_marker(text, 0, len(text)) or first),
+        line_count=_code_lines(text),
+        directives=tuple(directives),
+        ends_with_directive=bool(directives and _ONLY_MARKERS.fullmatch(text, after_last)),
+    )
+
+
+def count_lines(output: bytes) -> int:
+    """Gives the size of a whole output: its lines, less blank ones, markers and includes."""
+    return _code_lines(b"\n" + _without_false_directives(output))
+
+
+def _code_lines(text: bytes) -> int:
+    lines = text.translate(None, b" \t\r\f\v").split(b"\n")
+    return len(lines) - lines.count(b"") - len(_NOT_CODE.findall(text))
+
+
+def _last_marker(text: bytes, start: int, end: int) -> re.Match[bytes] | None:
+    while (end := text.rfind(b"\n# ", start, end)) >= 0:
+        if marker := _MARKER.match(text, end):  # in assembler it may be a comment
+            return marker
+    return None
+
+
+def _name(marker: re.Match[bytes]) -> str:
+    def unescaped(escape: re.Match[bytes]) -> bytes:
+        if len(escape[1]) == 3:
+            return bytes([int(escape[1], 8)])
+        return {b"n": b"\n", b"t": b"\t"}.get(escape[1], escape[1])
+
+    return os.fsdecode(_ESCAPE.sub(unescaped, marker[2]))
+
+
+def _without_false_directives(output: bytes) -> bytes:
+    """Gives the output with `_` for each `#` that starts a line inside a raw string."""
+    parts, copied, position = [], 0, 0
+    while candidate := _RAW_STRING_START.search(output, position):
+        # Only the tokens before it on its line tell R"( from the end of a string, as in "ERROR"(.
+        line_start = max(position, output.rfind(b"\n", position, candidate.start()) + 1)
+        tokens = _TOKEN.finditer(output, line_start)
+        if not (token := next((token for token in tokens if token.lastgroup), None)):
+            break
+        position = token.end()
+        if token.lastgroup == "delimiter":
+            if (end := output.find(b")" + token["delimiter"] + b'"', position)) < 0:
+                break
+            parts += output[copied:position], output[position:end].replace(b"\n#", b"\n_")
+            copied, position = end, end + len(token["delimiter"]) + 2
+    return b"".join([*parts, output[copied:]])

@@ -1,0 +1,173 @@
+"""Runs compilers on all cores, with no shell, and so that none outlives the command."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO, NamedTuple
+
+from etl import limits
+from etl.errors import EtlError
+
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+_SECONDS_VARIABLE = "ETL_COMPILER_SECONDS"
+_SECONDS_BETWEEN_CHECKS = 0.1
+# These make a compiler write files that no flag names.
+_WRITING_VARIABLES = re.compile(r"DEPENDENCIES_OUTPUT|SUNPRO_DEPENDENCIES|CC_(PRINT|LOG)_\w+")
+_ERROR_LINE = re.compile(r"^(?!#|\s).*\b[Ee]rror:.*", re.MULTILINE)
+# A guard leads the process group of one compiler at a time. Its input closes when this process
+# ends, even by `kill -9`, and it then kills the group.
+_GUARD = "import os; os.read(0, 1); os.killpg(0, 9)"
+
+
+class Finished(NamedTuple):
+    """What a compiler gave."""
+
+    output: bytes
+    messages: str  # its standard error
+    error: str | None  # its first error, in one line; None if it succeeded
+
+
+@dataclass(eq=False)
+class _Job:
+    guard: subprocess.Popen[bytes]
+    output: IO[bytes]
+    messages: IO[bytes]
+    seconds_left: float
+
+    def wrote_too_much(self) -> bool:
+        written = sum(os.fstat(file.fileno()).st_size for file in (self.output, self.messages))
+        return written > limits.COMPILER_OUTPUT_BYTES
+
+
+class Compilers(ThreadPoolExecutor):
+    """A thread per core, for tasks that call `run`. Leaving its `with` block kills all that runs.
+
+    `seconds` is how long one command may take, unless ETL_COMPILER_SECONDS says otherwise.
+    """
+
+    def __init__(self, seconds: float = limits.PREPROCESSOR_SECONDS) -> None:
+        if sys.platform == "win32":
+            raise EtlError("Compile commands can be run on Linux, macOS and WSL, not on Windows.")
+        super().__init__(CORES)
+        try:
+            self._seconds = float(os.environ.get(_SECONDS_VARIABLE) or seconds)
+        except ValueError:
+            raise EtlError(f"{_SECONDS_VARIABLE} must be a number of seconds.") from None
+        inherited = {k: v for k, v in os.environ.items() if not _WRITING_VARIABLES.fullmatch(k)}
+        # Messages are read, so they must be English. `gcc` may be a link to ccache.
+        self._environment = inherited | {"LC_ALL": "C", "CCACHE_DISABLE": "1"}
+        self._lock = threading.Lock()
+        self._jobs: set[_Job] = set()
+        self._idle_guards: list[subprocess.Popen[bytes]] = []
+        self._stopped = threading.Event()
+        threading.Thread(target=self._enforce_limits, daemon=True).start()
+
+    def run(self, arguments: Sequence[str], directory: str) -> Finished:
+        """Runs one command in a directory, and waits for it. Any thread may call this.
+
+        A compiler that is missing or hangs is no fault of one source, so it raises EtlError.
+        """
+        if not os.path.isdir(directory):
+            return Finished(b"", "", f"the directory of its command, {directory}, does not exist")
+        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
+            job, process = self._start(arguments, directory, output, messages)
+            status = process.wait()
+            self._release(job)
+            if job.seconds_left <= 0:
+                raise EtlError(
+                    f"{arguments[0]} was stopped after {self._seconds:g} seconds on "
+                    f"{arguments[-1]}. If it is only slow, set {_SECONDS_VARIABLE} higher."
+                )
+            if job.wrote_too_much():
+                limit = limits.COMPILER_OUTPUT_BYTES
+                return Finished(b"", "", f"the compiler's output is over {limit:,} bytes")
+            output.seek(0)
+            messages.seek(0)
+            text = messages.read().decode(errors="surrogateescape")
+            return Finished(output.read(), text, _first_error(text, status) if status else None)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        """Kills every compiler and drops waiting tasks. A `run` under way raises CancelledError."""
+        with self._lock:
+            self._stopped.set()
+            for job in self._jobs:
+                _kill_group(job.guard)
+            while self._idle_guards:
+                _dismiss(self._idle_guards.pop())
+        super().shutdown(wait, cancel_futures=True)
+
+    def _start(
+        self, arguments: Sequence[str], directory: str, output: IO[bytes], messages: IO[bytes]
+    ) -> tuple[_Job, subprocess.Popen[bytes]]:
+        with self._lock:
+            if self._stopped.is_set():
+                raise CancelledError
+            guard = self._idle_guards.pop() if self._idle_guards else _new_guard()
+            try:
+                process = subprocess.Popen(
+                    arguments,
+                    cwd=directory,
+                    env=self._environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=messages,
+                    process_group=guard.pid,
+                )
+            except OSError as error:
+                self._idle_guards.append(guard)
+                raise EtlError(
+                    f"The compiler {arguments[0]} cannot be run: {error.strerror}. "
+                    "Run this where the project is built."
+                ) from None
+            self._jobs.add(job := _Job(guard, output, messages, self._seconds))
+            return job, process
+
+    def _release(self, job: _Job) -> None:
+        with self._lock:
+            self._jobs.remove(job)
+            if self._stopped.is_set() or job.seconds_left <= 0 or job.wrote_too_much():
+                _dismiss(job.guard)
+            else:
+                self._idle_guards.append(job.guard)
+        if self._stopped.is_set():
+            raise CancelledError
+
+    def _enforce_limits(self) -> None:
+        # Counting checks, not reading a clock, leaves out the time after Ctrl-Z or in sleep.
+        while not self._stopped.wait(_SECONDS_BETWEEN_CHECKS):
+            with self._lock:
+                for job in self._jobs:
+                    job.seconds_left -= _SECONDS_BETWEEN_CHECKS
+                    if job.seconds_left <= 0 or job.wrote_too_much():
+                        _kill_group(job.guard)
+
+
+def _new_guard() -> subprocess.Popen[bytes]:
+    python = [sys.executable, "-I", "-S", "-c", _GUARD]
+    return subprocess.Popen(python, stdin=subprocess.PIPE, process_group=0)
+
+
+def _kill_group(guard: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):  # macOS, if the group is already dead
+        os.killpg(guard.pid, signal.SIGKILL)
+
+
+def _dismiss(guard: subprocess.Popen[bytes]) -> None:
+    _kill_group(guard)
+    guard.communicate()
+
+
+def _first_error(messages: str, status: int) -> str:
+    if found := _ERROR_LINE.search(messages):
+        return found[0].strip()
+    last_line = messages.strip().rpartition("\n")[2]
+    return f"the compiler ended with status {status}" + (f": {last_line}" if last_line else "")
