@@ -11,17 +11,24 @@ from alembic.runtime.migration import MigrationInfo
 from etl.database.address import ADDRESS_VARIABLE, DEFAULT_ADDRESS, SCHEMA_VARIABLE, Database
 from etl.database.descriptions import describe_column, describe_relation
 from etl.database.tables import metadata
-from etl.database.upgrades import install_views, prepare_migration
-from etl.database.writing import writing
+from etl.database.upgrades import finish_migration, prepare_migration
+from etl.database.writing import is_postgres, writing
 from etl.errors import EtlError
 
 
 def migrate(connection: sa.Connection, database: Database) -> None:
+    """Runs the migrations that Alembic was asked for, inside the caller's transaction."""
+    old_revision = prepare_migration(connection, database)
+
     def after_step(ctx: Any, step: MigrationInfo, heads: Any, run_args: Any) -> None:
         if step.is_upgrade and step.up_revision_id == context.script.get_current_head():
-            install_views(connection)
+            finish_migration(connection, old_revision)
 
-    prepare_migration(connection, database, {s.revision for s in context.script.walk_revisions()})
+    def is_compared(item: Any, name: Any, kind: str, reflected: bool, other: Any) -> bool:
+        """`alembic check` does not know of `ddl_if`, which keeps these keys off Postgres."""
+        is_key_of_areas = kind == "foreign_key_constraint" and item.table.name == "areas"
+        return reflected or not (is_key_of_areas and is_postgres(connection))
+
     for table in metadata.tables.values():  # as `install_views` sets them
         table.comment = describe_relation(table.name)
         for column in table.columns:
@@ -30,6 +37,7 @@ def migrate(connection: sa.Connection, database: Database) -> None:
         connection=connection,
         target_metadata=metadata,
         include_name=lambda name, kind, _: kind != "table" or name in metadata.tables,
+        include_object=is_compared,
         on_version_apply=after_step,
         render_as_batch=True,
         transactional_ddl=True,
@@ -38,6 +46,7 @@ def migrate(connection: sa.Connection, database: Database) -> None:
 
 
 def migrate_from_command_line() -> None:
+    """Serves the `alembic` command, which takes the database from the environment."""
     try:
         address = os.environ.get(ADDRESS_VARIABLE) or DEFAULT_ADDRESS
         database = Database(address, os.environ.get(SCHEMA_VARIABLE))

@@ -34,7 +34,7 @@ def test_a_password_with_reserved_characters(etl, postgres_url, encode):
         ["--db", "mysql://me:hunter2@127.0.0.1:{}/x"],
         ["--db", "postgresql://127.0.0.1:{}/x?user=me&password=hun@ter2"],
         ["--db", "my-self:hunter2@127.0.0.1"],
-        ["--db", "host=127.0.0.1 password=hunter2"],
+        ["--db", "host=127.0.0.1 port={} password=hunter2"],
         ["postgresql://me:hunter2@127.0.0.1:{}/x"],
     ],
 )

@@ -5,10 +5,11 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote
 
+from etl.database import postgres_address
 from etl.errors import EtlError
 
 DEFAULT_ADDRESS = "includes.db"
@@ -18,35 +19,41 @@ SCHEMA_VARIABLE = "ETL_DATABASE_SCHEMA"
 # The newest migration, which a test checks. Knowing it here saves importing Alembic.
 REVISION = "etl_0002"
 
-_BUSY_SECONDS = 30
-_POSTGRES_DEFAULTS: dict[str, Any] = {
-    "connect_timeout": 10,
-    "client_encoding": "utf8",
-    "application_name": "etl",
-}
+LOWEST_SQLITE = "3.35"
+LOWEST_POSTGRES = 12
+
+_BUSY_SECONDS = 30.0
+_CONNECT_SECONDS = 10
 _URL = re.compile(r"([A-Za-z][\w.-]*)(?:\+\w+)?://(.*)", re.DOTALL)
-_HOLDS_PASSWORD = re.compile(r"^[\w.-]{2,}:.*@|password\s*=", re.IGNORECASE)
+_SETTINGS = re.compile(r"\s*[a-z_]+\s*=")
+_FILE_WITH_EQUALS_SIGN = re.compile(r"\S+\.(db|sqlite3?)")
+# Taken for a path, these would make a stray file, perhaps with a password in its name.
+_NO_PATH = re.compile(r"^(file|jdbc|sqlite|postgres\w*):|^[\w.-]{2,}:.*@|password\s*=", re.I)
 _SCHEMA_NAME = re.compile(r"[A-Za-z_][\w-]{0,62}", re.ASCII)
+
+# The first schema on the search path that holds our tables, or else the one for new tables.
+_OUR_SCHEMA = """
+    SELECT coalesce(
+        (SELECT name FROM unnest(current_schemas(false)) WITH ORDINALITY AS path (name, place)
+         WHERE to_regclass(quote_ident(name) || '.alembic_version') IS NOT NULL
+             AND to_regclass(quote_ident(name) || '.pull_ins') IS NOT NULL
+         ORDER BY place LIMIT 1),
+        current_schema
+    ), current_setting('search_path')
+"""
 
 
 class Database:
     """A SQLite file if `path` is set, otherwise a Postgres database."""
 
     def __init__(self, address: str, schema: str | None = None) -> None:
+        """Takes --db and --schema, and refuses what names no database. It does not connect."""
         self.schema = schema
-        self.notes: list[str] = []  # for the user, on what a command did besides its job
         self.path: Path | None = None
-        self._parameters: dict[str, Any] = {}
-        url = _URL.fullmatch(address.strip())
-        if url and url[1].lower() in ("postgres", "postgresql"):
-            self._parameters = _postgres_parameters(url[2])
-        elif url and url[1].lower() == "sqlite":
-            self.path = Path(os.path.expanduser(url[2].removeprefix("/")))
-        elif url or _HOLDS_PASSWORD.search(address):
-            raise EtlError("--db takes a SQLite path, or a URL that starts with postgresql://.")
-        else:
-            self.path = Path(os.path.expanduser(address))
-
+        self.notes: list[str] = []  # for the user, on what a command did besides its job
+        self._busy_seconds = _BUSY_SECONDS
+        self._postgres = postgres_address.PostgresAddress({})
+        self._read(address)
         if self.path and (self.path.is_dir() or self.path.name == ":memory:"):
             raise EtlError(f"--db needs the name of a file, and '{address}' is not one.")
         if schema and self.path:
@@ -54,28 +61,92 @@ class Database:
         if schema and not _SCHEMA_NAME.fullmatch(schema):
             raise EtlError("--schema takes up to 63 letters, digits, underscores and hyphens.")
 
+    def _read(self, address: str) -> None:
+        url = _URL.fullmatch(address.strip())
+        is_settings = _SETTINGS.match(address)
+        if url and url[1].lower() in ("postgres", "postgresql"):
+            self._postgres = postgres_address.from_url(url[2])
+        elif url and url[1].lower() == "sqlite":
+            self._read_sqlite_url(url[2])
+        elif is_settings and (settings := postgres_address.from_settings(address)):
+            self._postgres = settings
+        elif is_settings and not _FILE_WITH_EQUALS_SIGN.fullmatch(address):
+            raise EtlError(
+                "--db has a setting that libpq does not take. For a SQLite file of that name, "
+                "put ./ before it."
+            )
+        elif url or _NO_PATH.search(address):
+            raise EtlError(
+                "--db takes a SQLite path, a URL that starts with postgresql://, or libpq's "
+                "settings, such as service=prod."
+            )
+        else:
+            self.path = Path(os.path.expanduser(address))
+
+    def _read_sqlite_url(self, after_scheme: str) -> None:
+        path, _, options = after_scheme.removeprefix("/").partition("?")
+        self.path = Path(os.path.expanduser(path))
+        if timeout := re.fullmatch(r"timeout=(\d{1,6}(\.\d+)?)", options):
+            self._busy_seconds = float(timeout[1])
+        elif options:
+            raise EtlError("The only option of a sqlite:// URL is ?timeout=SECONDS.")
+
     def __str__(self) -> str:
-        if self.path:
-            return str(self.path)
-        host, port, name = (self._parameters.get(key, "") for key in ("host", "port", "dbname"))
-        place = f"{host}:{port}/{name}" if port else f"{host}/{name}"
-        return f"postgresql://{place}" + (f" (schema {self.schema})" if self.schema else "")
+        """Gives the database's name for messages, which never holds a password."""
+        return str(self.path or self._postgres) + (f" (schema {self.schema})" * bool(self.schema))
 
     def connect(self, *, create: bool = False) -> Any:
-        """A driver's connection with no transaction open."""
-        if self.path:
-            if create and not os.access(self.path.parent, os.W_OK):  # its journal goes there too
-                raise EtlError(f"The folder of {self.path} does not exist, or is read-only.")
-            # Even a reader opens for writing, so that it can roll back what a killed load left.
-            uri = f"{self.path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-            return sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
+        """Gives a driver's connection with no transaction open. See also `use_schema`."""
+        return self._connect_sqlite(self.path, create) if self.path else self._connect_postgres()
+
+    def _connect_sqlite(self, path: Path, create: bool) -> sqlite3.Connection:
+        if sqlite3.sqlite_version_info < tuple(map(int, LOWEST_SQLITE.split("."))):
+            raise EtlError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and {LOWEST_SQLITE} or later "
+                "is needed. Use a newer Python, or Postgres."
+            )
+        if create and not os.access(path.parent, os.W_OK):  # its journal goes there too
+            raise EtlError(f"The folder of {path} does not exist, or is read-only.")
+        # Even a reader opens for writing, so that it can roll back what a killed load left.
+        uri = f"{sqlite_uri(path.absolute())}?mode={'rwc' if create else 'rw'}"
+        return sqlite3.connect(uri, uri=True, timeout=self._busy_seconds, isolation_level=None)
+
+    def _connect_postgres(self) -> Any:
         import psycopg
 
-        connection = psycopg.connect(**(_POSTGRES_DEFAULTS | self._parameters))
-        if self.schema:
-            connection.execute("SELECT set_config('search_path', %s, false)", [f'"{self.schema}"'])
-            connection.commit()
+        parameters: dict[str, Any] = {"fallback_application_name": "etl"}
+        if "PGCONNECT_TIMEOUT" not in os.environ:
+            parameters["connect_timeout"] = _CONNECT_SECONDS
+        parameters |= self._postgres.parameters | {"client_encoding": "utf8"}
+        try:
+            # A prepared statement outlasts its transaction, and so breaks behind PgBouncer.
+            connection = psycopg.connect(**parameters, prepare_threshold=None)
+        except psycopg.Error:
+            if self._postgres.is_ambiguous:
+                raise EtlError(
+                    "Cannot connect. The cause is not shown, because the URL's last @ may end a "
+                    "password or be part of the database's name. Write any other @ as %40."
+                ) from None
+            raise
+        if connection.info.server_version < LOWEST_POSTGRES * 10_000:
+            connection.close()
+            raise EtlError(f"{self} is too old: Postgres {LOWEST_POSTGRES} or later is needed.")
         return connection
+
+    def use_schema(self, connection: Any, *, alone: bool = False) -> str | None:
+        """Puts our schema first on a Postgres connection's search path, and gives its name.
+
+        Call it in each transaction. The setting ends with it, because behind PgBouncer the
+        connection then goes to another client. With `alone` or --schema no other schema follows.
+        """
+        schema, others = self.schema, None
+        if not schema:
+            schema, others = connection.execute(_OUR_SCHEMA).fetchone()
+        if schema:
+            path = "concat_ws(', ', quote_ident(%s), %s::text)"
+            statement = f"SELECT set_config('search_path', {path}, true)"
+            connection.execute(statement, [schema, None if alone else others])
+        return schema
 
     @contextmanager
     def explaining_errors(self) -> Iterator[None]:
@@ -92,28 +163,13 @@ class Database:
             raise EtlError(f"{self}: {reason}") from None
 
     def refuse_revision(self, revision: str) -> EtlError:
-        return EtlError(
-            f"{self} has schema revision {revision}, which this version does not know. It was "
-            "written by a newer version, or by another program. Upgrade, or choose another "
-            "place with --db or --schema."
-        )
+        return EtlError(f"{self} has schema revision {revision}, of an older or a newer version.")
 
 
-def _postgres_parameters(rest: str) -> dict[str, Any]:
-    """The password is split off here, at the last "@", so libpq can never quote part of it."""
-    import psycopg.conninfo
+def sqlite_uri(path: PurePath) -> str:
+    """Takes an absolute path, and gives its URI for SQLite.
 
-    credentials, _, place = rest.rpartition("@")
-    user, _, password = credentials.partition(":")
-    try:
-        parameters: dict[str, Any] = psycopg.conninfo.conninfo_to_dict(f"postgresql://{place}")
-    except (psycopg.Error, UnicodeError):
-        parameters = {"port": "?"}
-    is_split_in_query = re.search(r"\?\w+=", credentials)
-    if is_split_in_query or not re.fullmatch(r"[\d,]*", parameters.get("port", "")):
-        raise EtlError(
-            "The URL is not of the form postgresql://user:password@host:port/database. "
-            "After a ?, write @ as %40."
-        )
-    given = {"user": unquote(user), "password": unquote(password)}
-    return parameters | {name: value for name, value in given.items() if value}
+    `as_uri` would make the server of a Windows UNC path the URI's host, which SQLite refuses.
+    """
+    text = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{text}" if text.startswith("/") else f"file:///{text}"

@@ -5,8 +5,15 @@ import os
 from etl.database.address import REVISION, Database
 from etl.errors import EtlError
 
-# The migrations before REVISION, which a test checks.
-OLDER_REVISIONS = ("etl_0001",)
+# Each migration before REVISION, with the tables and views that a database has at it.
+OLDER_REVISIONS = {
+    "etl_0001": {
+        *("area_rows", "areas", "directory_includes", "documents", "file_counts", "files"),
+        *("includes", "links", "maps", "problems", "pull_ins", "snapshots"),
+        *("direct_includes", "directory_dependencies", "file_summary", "header_impact", "headers"),
+        *("include_costs", "include_cycles", "load_problems", "transitive_includes"),
+    },
+}
 
 
 def require_known(database: Database, revision: str) -> None:

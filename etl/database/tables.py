@@ -12,6 +12,7 @@ from sqlalchemy import (
     DateTime,
     Double,
     ForeignKey,
+    ForeignKeyConstraint,
     Index,
     Integer,
     MetaData,
@@ -26,17 +27,19 @@ ID = BigInteger().with_variant(Integer, "sqlite")
 # Names sort by their bytes on both databases.
 NAME = Text().with_variant(Text(collation="C"), "postgresql")
 
-# On Postgres the rows of `areas` are stored in this table, which inherits from it. BI tools see
-# the foreign keys of `areas`, and a load does not pay for checking them row by row.
-AREA_STORAGE = "area_rows"
+AREA_STORAGE = "areas"
 
 
-def _key(name: str, *parent: ForeignKey) -> Column[int]:
-    return Column(name, ID, *parent, primary_key=True, autoincrement=False)
+def _key(name: str) -> Column[int]:
+    return Column(name, ID, primary_key=True, autoincrement=False)
+
+
+def _key_on_sqlite(name: str, table: str) -> ForeignKeyConstraint:
+    return ForeignKeyConstraint([name], [f"{table}.{name}"]).ddl_if(dialect="sqlite")
 
 
 def _reference(name: str, table: str, **options: Any) -> Column[int]:
-    return Column(name, ID, ForeignKey(f"{table}.{name}"), **{"nullable": False, **options})
+    return Column(name, ID, ForeignKey(f"{table}.{name}"), nullable=False, **options)
 
 
 def _required(kind: Any, *names: str) -> list[Column[Any]]:
@@ -112,12 +115,16 @@ Table(
 Table(
     "areas",
     metadata,
-    _key("map_id", ForeignKey("maps.map_id")),
+    _key("map_id"),
     Column("position", Integer, primary_key=True, autoincrement=False),
     *_optional(Integer, "node_number"),
     *_required(Integer, "x1", "y1", "x2", "y2"),
-    _reference("file_id", "files", nullable=True),
-    _reference("link_id", "links"),
+    *_optional(ID, "file_id"),
+    *_required(ID, "link_id"),
+    # Postgres would check these row by row, which takes several times as long as the whole load.
+    _key_on_sqlite("map_id", "maps"),
+    _key_on_sqlite("file_id", "files"),
+    _key_on_sqlite("link_id", "links"),
     sqlite_with_rowid=False,
 )
 

@@ -7,13 +7,29 @@ import sqlalchemy as sa
 from etl.database import bundled_sql
 from etl.database.address import REVISION, Database
 from etl.database.descriptions import describe_column, describe_relation
-from etl.database.tables import AREA_STORAGE, metadata
+from etl.database.grants import copy_access
+from etl.database.revisions import OLDER_REVISIONS, require_known
+from etl.database.tables import metadata
 from etl.database.writing import is_postgres, lock, writing
 from etl.errors import EtlError
 
 
+def upgrade_database(database: Database) -> None:
+    """Brings a database up to date. Unlike a load, it creates none."""
+    if database.path and not database.path.exists():
+        raise EtlError(f"{database} does not exist.")
+    with writing(database) as connection:
+        with connection.begin():
+            if _revision(connection) is None:
+                raise EtlError(f"Nothing has been loaded into {database}.")
+        ensure_schema(connection, database)
+
+
 def ensure_schema(connection: sa.Connection, database: Database) -> None:
-    """In a transaction of its own, so that loaders wait for each other only this long."""
+    """Creates or upgrades the schema, and leaves a note of an upgrade in `database.notes`.
+
+    It takes one transaction of its own, so that loaders wait for each other only this long.
+    """
     with connection.begin():
         revision = _revision(connection)
         if revision == REVISION:
@@ -26,20 +42,9 @@ def ensure_schema(connection: sa.Connection, database: Database) -> None:
         command.upgrade(config, "head")
     if revision:
         database.notes.append(
-            f"Upgraded {database}, which an older version wrote. Its snapshots keep their rows; "
-            "load them again to have them checked against the source listings."
+            f"Upgraded {database}, which an older version wrote. Files that were exact are "
+            "likely until their snapshot is loaded again."
         )
-
-
-def upgrade_database(database: Database) -> None:
-    """Brings a database up to date. It creates none."""
-    if database.path and not database.path.exists():
-        raise EtlError(f"{database} does not exist.")
-    with writing(database) as connection:
-        with connection.begin():
-            if _revision(connection) is None:
-                raise EtlError(f"Nothing has been loaded into {database}.")
-        ensure_schema(connection, database)
 
 
 def _revision(connection: sa.Connection) -> str | None:
@@ -49,31 +54,50 @@ def _revision(connection: sa.Connection) -> str | None:
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
-def prepare_migration(connection: sa.Connection, database: Database, known: set[str]) -> None:
-    """Refuses a database that is newer, or someone else's."""
-    lock(connection, "migration")
+def prepare_migration(connection: sa.Connection, database: Database) -> str | None:
+    """Takes the lock, and gives the revision that the database has, or None if it is empty.
+
+    Refuses a database that is newer, or in which someone else has taken a name that we need.
+    """
+    lock(connection)
     if database.schema and not sa.inspect(connection).has_schema(database.schema):
         connection.execute(sa.schema.CreateSchema(database.schema))
-    if database.schema:
-        connection.dialect.default_schema_name = database.schema
 
     revision = _revision(connection)
-    if revision is not None and revision not in known:
-        raise database.refuse_revision(revision)
+    if revision is not None:
+        require_known(database, revision)
+    inspector = sa.inspect(connection)
+    schema = inspector.default_schema_name
+    present = [*inspector.get_table_names(schema), *inspector.get_view_names(schema)]
+    needed = _relations_to_add(revision)
+    if taken := ", ".join(sorted(name for name in present if name.lower() in needed)):
+        advice = "Rename yours" if revision else "Choose another place with --db or --schema"
+        raise EtlError(f"{database} already has {taken}, which this program needs. {advice}.")
+    return revision
+
+
+def _relations_to_add(revision: str | None) -> set[str]:
+    ours = {*metadata.tables, *bundled_sql.read_all("views")}
     if revision is None:
-        inspector = sa.inspect(connection)
-        schema = inspector.default_schema_name
-        present = [*inspector.get_table_names(schema), *inspector.get_view_names(schema)]
-        ours = {*metadata.tables, AREA_STORAGE, *bundled_sql.read_all("views")}
-        if taken := sorted(name for name in present if name.lower() in ours):
-            raise EtlError(
-                f"{database} already has {', '.join(taken)}, which this program did not create. "
-                "Choose another place with --db or --schema."
-            )
+        return ours
+    return ours - OLDER_REVISIONS.get(revision, ours)
+
+
+def finish_migration(connection: sa.Connection, old_revision: str | None) -> None:
+    """Installs the views. On Postgres, whoever could use the old relations can use the new."""
+    install_views(connection)
+    if is_postgres(connection) and old_revision:
+        for name in _relations_to_add(old_revision):
+            model = "pull_ins" if name in metadata.tables else "transitive_includes"
+            copy_access(connection, model, name)
 
 
 def install_views(connection: sa.Connection) -> None:
-    """Postgres replaces a view in place, which keeps its grants and the views built on it."""
+    """Creates or replaces the bundled views, and on Postgres sets all comments.
+
+    Postgres replaces a view in place, which keeps its grants and the views built on it. So a
+    view can only gain columns, and only at its end.
+    """
     views = bundled_sql.read_all("views")
     for name, query in views.items():
         if is_postgres(connection):
@@ -82,7 +106,7 @@ def install_views(connection: sa.Connection) -> None:
             connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")
             connection.exec_driver_sql(f"CREATE VIEW {name} AS\n{query}")
     if is_postgres(connection):
-        for name in [*metadata.tables, AREA_STORAGE, *views]:
+        for name in [*metadata.tables, *views]:
             _comment(connection, name, "VIEW" if name in views else "TABLE")
 
 

@@ -1,8 +1,8 @@
 """The writer's connection and locks."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -23,14 +23,15 @@ _SQLITE_SETTINGS = (
 
 @contextmanager
 def writing(database: Database) -> Iterator[sa.Connection]:
+    """Gives a connection with no transaction open. It creates a SQLite file that is missing."""
     engine = sa.create_engine(
         "sqlite://" if database.path else "postgresql+psycopg://",
         creator=lambda: database.connect(create=True),
         poolclass=sa.NullPool,
         **({} if database.path else {"isolation_level": "READ COMMITTED"}),
     )
-    if database.path:
-        sa.event.listen(engine, "begin", _begin_on_sqlite)
+    on_begin = _begin_on_sqlite if database.path else partial(_begin_on_postgres, database)
+    sa.event.listen(engine, "begin", on_begin)
     with database.explaining_errors(), engine.connect() as connection:
         yield connection
 
@@ -41,13 +42,23 @@ def _begin_on_sqlite(connection: sa.Connection) -> None:
         connection.exec_driver_sql(statement)
 
 
+def _begin_on_postgres(database: Database, connection: sa.Connection) -> None:
+    """With only our schema on the path, no table of another can be taken for one of ours."""
+    schema = database.use_schema(connection.connection.driver_connection, alone=True)
+    connection.dialect.default_schema_name = schema
+
+
 def is_postgres(connection: sa.Connection) -> bool:
+    """Tells whether the connection is to Postgres, and not to SQLite."""
     return connection.dialect.name == "postgresql"
 
 
-def lock(connection: sa.Connection, *subject: str | None) -> None:
-    """Waits until no other transaction holds this subject. SQLite has only one writer anyway."""
+def lock(connection: sa.Connection, snapshot: str | None = None) -> None:
+    """Waits until no other transaction writes this snapshot or, without one, migrates the schema.
+
+    The lock ends with the transaction. SQLite needs none, as it has only one writer at a time.
+    """
     if is_postgres(connection):
-        digest = hashlib.sha256(ascii(("etl", *subject)).encode()).digest()
-        key = sa.cast(int.from_bytes(digest[:8], signed=True), sa.BigInteger)
+        subject = ascii(("etl", connection.dialect.default_schema_name, snapshot))
+        key = sa.func.hashtextextended(subject, 0)
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))

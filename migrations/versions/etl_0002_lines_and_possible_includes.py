@@ -1,9 +1,11 @@
-"""Add #include lines, possible includes, doubts and sizes."""
+"""Add #include lines, possible includes, doubts and sizes, and make `areas` a plain table."""
 
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+
+from etl.errors import EtlError
 
 revision = "etl_0002"
 down_revision = "etl_0001"
@@ -13,13 +15,15 @@ NAME = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 
 def upgrade() -> None:
+    """Changes every table in place, so that grants and users' views stay."""
     _add_columns()
     _add_tables()
-    op.execute("UPDATE snapshots SET read_at = loaded_at")
+    _doubt_old_snapshots()
+    if op.get_bind().dialect.name == "postgresql":
+        _make_areas_ordinary()
 
 
 def _add_columns() -> None:
-
     added: dict[str, list[sa.Column[Any]]] = {
         "snapshots": [
             sa.Column("input_kind", sa.Text, nullable=False, server_default="doxygen"),
@@ -89,5 +93,43 @@ def _add_tables() -> None:
     )
 
 
+def _doubt_old_snapshots() -> None:
+    """Version 0.1 read no listings, so it called a file exact without seeing its #if lines."""
+    op.execute("UPDATE snapshots SET exact_file_count = 0, read_at = loaded_at")
+    op.execute("""
+        UPDATE file_counts SET
+            completeness = CASE completeness WHEN 'exact' THEN 'likely' ELSE completeness END,
+            doubt = (SELECT label FROM files WHERE files.file_id = file_counts.file_id)
+                || CASE completeness
+                    WHEN 'partial' THEN ' pulls in more than version 0.1 could see'
+                    ELSE ' was loaded by version 0.1, which read no listings'
+                END,
+            remedy = 'Load the input again with this version.'
+        WHERE completeness IS NOT NULL
+    """)
+
+
+def _make_areas_ordinary() -> None:
+    """The rows were in a child table, where COPY and pg_dump missed them and no key applied."""
+    connection = op.get_bind()
+    users = connection.exec_driver_sql("""
+        SELECT DISTINCT ev_class::regclass::text
+        FROM pg_depend INNER JOIN pg_rewrite ON objid = pg_rewrite.oid
+        WHERE classid = 'pg_rewrite'::regclass AND refobjid = 'area_rows'::regclass
+    """)
+    if views := sorted(users.scalars()):
+        raise EtlError(
+            "The upgrade removes the internal table area_rows. Change these views to read areas, "
+            "which has the same rows, and try again:",
+            views,
+        )
+    for column in ("map_id", "file_id", "link_id"):
+        op.execute(f"ALTER TABLE areas DROP CONSTRAINT IF EXISTS areas_{column}_fkey")
+    op.execute("INSERT INTO areas SELECT * FROM area_rows")
+    op.execute("DROP TABLE area_rows")
+    op.execute("ANALYZE areas")
+
+
 def downgrade() -> None:
+    """Refuses, because the old `exact` cannot be told from `likely` any more."""
     raise RuntimeError("An upgrade cannot be undone. Restore a backup.")

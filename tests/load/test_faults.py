@@ -15,7 +15,6 @@ import psycopg
 import pytest
 
 from benchmarks import generate
-from etl import database as database_module
 from etl.database.address import Database
 from etl.workers import WORKER_COUNT
 from tests.support import SEEDS
@@ -176,9 +175,9 @@ def test_a_held_up_load_does_not_hold_up_another_snapshot(etl, database, large, 
     assert finish(held_up)[0] == 0
 
 
-def test_a_busy_sqlite_database_says_so(etl, monkeypatch):
-    monkeypatch.setattr(database_module, "_BUSY_SECONDS", 0.05)
+def test_a_busy_sqlite_database_says_so(etl):
     etl("load", SEEDS)
     with closing(Database("includes.db").connect()) as writer:
         writer.execute("BEGIN IMMEDIATE")
-        assert "busy" in etl.refused("load", SEEDS, "--snapshot", "second")
+        address = "sqlite:///includes.db?timeout=0.05"
+        assert "busy" in etl.refused("load", SEEDS, "--snapshot", "second", "--db", address)
