@@ -32,7 +32,7 @@ def report(snapshot: LoadedSnapshot, output: str, externals: bool) -> None:
     Example:
       etl report -o report.html
     """
-    from etl.report.page import render_page
+    from etl.report.page.render import render_page
 
     with output_file(output) as stream:
         stream.write(render_page(snapshot, externals=externals).encode())
@@ -63,7 +63,7 @@ def serve(database: Database, port: int, print_metadata: bool) -> None:
       etl serve --port 8001
       etl serve --print-metadata > metadata.json
     """
-    from etl.report.serve import datasette_metadata, run_datasette
+    from etl.report.serve.server import datasette_metadata, run_datasette
 
     if not database.path:
         raise EtlError("Datasette reads only SQLite. Load into a file, and pass that with --db.")

@@ -1,1 +1,1 @@
-"""One snapshot as a self-contained HTML page."""
+"""What people look at in a browser: the report page, and the Datasette site."""

@@ -12,8 +12,8 @@ from markupsafe import Markup
 from etl.cli.render import printable
 from etl.query.chains import Includes
 from etl.query.snapshot import LoadedSnapshot
-from etl.report.matrix import directory_matrix
-from etl.report.search import search_data
+from etl.report.page.graph_data import search_data
+from etl.report.page.matrix import directory_matrix
 
 _CHART_ROWS = 12
 
@@ -36,7 +36,7 @@ def render_page(snapshot: LoadedSnapshot, *, externals: bool) -> str:
     ids = {file.label: number for number, file in enumerate(files)}
     includes = Includes(snapshot.ask("includes", externals=True).rows)
     unchained = snapshot.ask("report_unchained").rows
-    script = _asset("search.js")
+    script = _asset("scripts/explorer.js")
     return _template().render(
         name=snapshot.name,
         completeness=snapshot.completeness(),
@@ -51,7 +51,7 @@ def render_page(snapshot: LoadedSnapshot, *, externals: bool) -> str:
         cycles=_cycles(snapshot),
         ids=ids,
         search_data=search_data(files, ids, includes, unchained),
-        style=_asset("page.css"),
+        style=_asset("styles/page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -88,12 +88,12 @@ def _cycles(snapshot: LoadedSnapshot) -> list[list[str]]:
 
 
 def _asset(name: str) -> Markup:
-    return Markup(package_files("etl.report").joinpath(name).read_text(encoding="utf-8"))
+    return Markup(package_files("etl.report.page").joinpath(name).read_text(encoding="utf-8"))
 
 
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("etl.report", "."),
+        loader=jinja2.PackageLoader("etl.report.page"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: printable(value) if type(value) is str else value,

@@ -1,0 +1,1 @@
+"""One snapshot as a self-contained HTML page."""
