@@ -9,10 +9,10 @@ from etl.records.arrays import NONE, Ints
 from etl.records.doxygen import Document
 from etl.records.snapshot import Problem, Rows
 from etl.transform.doxygen.current import Current
-from etl.transform.doxygen.facts import Facts
 from etl.transform.doxygen.labels import Files
 from etl.transform.doxygen.maps.links import Links
 from etl.transform.doxygen.maps.placed_map import PlacedMap
+from etl.transform.doxygen.statements import Statements as Facts
 from etl.transform.graph.answers import Answers
 from etl.transform.graph.digraph import unpack
 

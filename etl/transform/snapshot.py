@@ -10,12 +10,13 @@ from etl.records.snapshot import Heading, Options, Rows, Snapshot
 from etl.transform import rows
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.current import current_files
-from etl.transform.doxygen.facts import Facts, gather
 from etl.transform.doxygen.labels import Files, describe_files
 from etl.transform.doxygen.lists import resolve_lists, without_contradicted
 from etl.transform.doxygen.maps.boxes import name_boxes
 from etl.transform.doxygen.maps.placement import place_maps
 from etl.transform.doxygen.problems import Problems
+from etl.transform.doxygen.statements import Statements as Facts
+from etl.transform.doxygen.statements import gather
 from etl.transform.graph.answers import Answers, answer
 from etl.transform.graph.savings import savings
 from etl.workers import WORKER_COUNT

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.facts import Facts
 from etl.transform.doxygen.maps.deduction import deduce
 from etl.transform.doxygen.maps.layout import check_layout
 from etl.transform.doxygen.maps.trust import judge
 from etl.transform.doxygen.maps.unseen import unknown_includes
+from etl.transform.doxygen.statements import Statements as Facts
 from etl.transform.graph.closure import close
 from etl.transform.graph.digraph import among, cycles, pack, reaching, union, unpack
 from etl.transform.graph.savings import CostModel

@@ -9,7 +9,7 @@ import rustworkx as rx
 from etl import limits
 from etl.errors import EtlError
 from etl.records.arrays import NONE, Ints
-from etl.transform.doxygen.facts import Facts
+from etl.transform.doxygen.statements import Statements as Facts
 from etl.transform.graph.digraph import among, digraph, flags, pack, reaching, union
 
 _PAIRS_AT_ONCE = 500_000

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.facts import Facts, MapColumns
+from etl.transform.doxygen.statements import MapColumns, Statements
 from etl.transform.graph.digraph import among, flags, pack, union, unpack
 
 # Rows of a picture that was scaled down further than this can blur into each other.
@@ -39,9 +39,11 @@ class _Owners(NamedTuple):
     fits: Flags  # per map
 
 
-def deduce(facts: Facts, rows_follow_walk: Flags) -> Deduced:
-    size = len(facts.in_use)
-    maps = facts.maps.select(rows_follow_walk & _is_bare(facts.maps) & ~_is_settled(facts))
+def deduce(statements: Statements, rows_follow_walk: Flags) -> Deduced:
+    size = len(statements.in_use)
+    maps = statements.maps.select(
+        rows_follow_walk & _is_bare(statements.maps) & ~_is_settled(statements)
+    )
     parts = np.cumsum(maps.sizes) // _BOXES_AT_ONCE
     first = [_solve(maps.select(parts == part), size) for part in range(parts.max(initial=0) + 1)]
 
@@ -59,7 +61,7 @@ def deduce(facts: Facts, rows_follow_walk: Flags) -> Deduced:
 
     # A cycle that no map reveals can bend the rules. Its false includes are denied by other maps.
     files, headers = forced.T
-    is_denied = facts.has_list[files] | facts.is_external[files]
+    is_denied = statements.has_list[files] | statements.is_external[files]
     for sides, ends in ((files, headers), (headers + size, files)):
         is_denied |= is_solved[sides] & ~among(pack(sides, ends), np.sort(children))
     return Deduced(
@@ -79,9 +81,9 @@ def _is_bare(maps: MapColumns) -> Flags:
     return maps.has_root & ~maps.has_edges & np.equal(maps.tally(taken), maps.sizes)
 
 
-def _is_settled(facts: Facts) -> Flags:
-    maps = facts.maps
-    is_open = (maps.files != NONE) & ~(facts.has_list | facts.is_external)[maps.files]
+def _is_settled(statements: Statements) -> Flags:
+    maps = statements.maps
+    is_open = (maps.files != NONE) & ~(statements.has_list | statements.is_external)[maps.files]
     return np.equal(maps.tally(is_open), 0)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.facts import Facts
+from etl.transform.doxygen.statements import Statements
 from etl.transform.graph.digraph import cycles, flags, union
 
 
@@ -20,10 +20,10 @@ class Layout(NamedTuple):
     has_cycle: Flags
 
 
-def check_layout(facts: Facts) -> Layout:
-    maps = facts.maps
-    cycle_of = np.full(len(facts.in_use) + 1, NONE)  # the last entry serves blank boxes
-    for number, cycle in enumerate(_known_cycles(facts)):
+def check_layout(statements: Statements) -> Layout:
+    maps = statements.maps
+    cycle_of = np.full(len(statements.in_use) + 1, NONE)  # the last entry serves blank boxes
+    for number, cycle in enumerate(_known_cycles(statements)):
         cycle_of[cycle] = number
 
     boxes = np.flatnonzero(cycle_of[maps.files] != NONE)
@@ -36,9 +36,9 @@ def check_layout(facts: Facts) -> Layout:
     return Layout(~flags(len(maps.sizes), out_of_order), flags(len(maps.sizes), in_map))
 
 
-def _known_cycles(facts: Facts) -> list[list[int]]:
-    size = len(facts.in_use)
-    edges: Ints = np.concatenate([facts.stated, facts.maps.pull_ins()])
+def _known_cycles(statements: Statements) -> list[list[int]]:
+    size = len(statements.in_use)
+    edges: Ints = np.concatenate([statements.stated, statements.maps.pull_ins()])
     for _ in range(3):  # most files start or end every chain; leaving them out is quick
         edges = edges[flags(size, edges[:, 1])[edges[:, 0]] & flags(size, edges[:, 0])[edges[:, 1]]]
     return cycles(size, union(edges))

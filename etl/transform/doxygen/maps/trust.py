@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.facts import Facts, MapColumns
+from etl.transform.doxygen.statements import MapColumns, Statements
 from etl.transform.graph.digraph import flags, reaching, unpack
 
 
@@ -19,10 +19,10 @@ class Trust(NamedTuple):
     is_partial: Flags
 
 
-def judge(facts: Facts, edges: Ints, pairs: Ints, has_blank_parent: Flags) -> Trust:
-    maps, size = facts.maps, len(facts.in_use)
-    is_whole = _whole_maps(facts, pairs)
-    is_listed = facts.has_list | facts.is_external
+def judge(statements: Statements, edges: Ints, pairs: Ints, has_blank_parent: Flags) -> Trust:
+    maps, size = statements.maps, len(statements.in_use)
+    is_whole = _whole_maps(statements, pairs)
+    is_listed = statements.has_list | statements.is_external
     whole_boxes = _boxes_with_all_edges(maps, is_whole)
     labelled_boxes = whole_boxes & np.repeat(maps.marks_truncation, maps.sizes)
     knows_includes = is_listed | flags(size, maps.files[whole_boxes])
@@ -34,10 +34,10 @@ def judge(facts: Facts, edges: Ints, pairs: Ints, has_blank_parent: Flags) -> Tr
     # A file without a graph may have no includes, or too many to draw.
     is_open = ~knows_includes & ~own_map()
     # A cut graph is made whole by its members' own graphs, but an unlinked box has none.
-    has_unlinked = maps.tally((maps.files == NONE) | facts.is_external[maps.files]) > 0
+    has_unlinked = maps.tally((maps.files == NONE) | statements.is_external[maps.files]) > 0
     may_be_short = is_open | (own_map(~is_whole & has_unlinked) & ~is_listed)
     # That doubt spreads to includers, until one has an uncut graph. A loss spreads to all.
-    has_loss = facts.has_loss | has_blank_parent
+    has_loss = statements.has_loss | has_blank_parent
     uncovered_edges = edges[~own_map(is_whole)[edges[:, 0]]]
     is_partial = reaching(may_be_short, uncovered_edges) | reaching(has_loss, edges)
     return Trust(
@@ -46,7 +46,7 @@ def judge(facts: Facts, edges: Ints, pairs: Ints, has_blank_parent: Flags) -> Tr
         knows_externals=is_listed | flags(size, maps.files[labelled_boxes]),
         is_open=is_open,
         has_loss=has_loss,
-        is_exact=facts.is_sealed & ~is_partial,
+        is_exact=statements.is_sealed & ~is_partial,
         is_partial=is_partial,
     )
 
@@ -59,17 +59,17 @@ def _boxes_with_all_edges(maps: MapColumns, is_whole: Flags) -> Flags:
     return boxes
 
 
-def _whole_maps(facts: Facts, pairs: Ints) -> Flags:
+def _whole_maps(statements: Statements, pairs: Ints) -> Flags:
     """A map does not mark a cut. But all maps cut by the node limit have the same, largest size."""
-    maps, size = facts.maps, len(facts.in_use)
+    maps, size = statements.maps, len(statements.in_use)
     files, headers = unpack(pairs).T
-    in_project = ~facts.is_external[headers]
+    in_project = ~statements.is_external[headers]
     known = np.where(
         maps.is_reverse,
         np.bincount(headers, minlength=size)[maps.roots],
         np.bincount(files[in_project], minlength=size)[maps.roots],
     )
-    shown = maps.tally((maps.files != NONE) & ~facts.is_external[maps.files]) - maps.has_root
+    shown = maps.tally((maps.files != NONE) & ~statements.is_external[maps.files]) - maps.has_root
     skips_numbers = maps.tally(maps.numbers > np.repeat(maps.sizes, maps.sizes)) > 0
     is_truncated: Flags = (maps.tally(maps.hides_children) > 0) | skips_numbers | (known > shown)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.facts import Facts, MapColumns
 from etl.transform.doxygen.maps.deduction import Deduced
 from etl.transform.doxygen.maps.trust import Trust
+from etl.transform.doxygen.statements import MapColumns, Statements
 from etl.transform.graph.digraph import as_edges, flags, union
 
 # Each further map can only narrow a file's candidates, so stopping early is safe.
@@ -21,9 +21,13 @@ class Unknown(NamedTuple):
 
 
 def unknown_includes(
-    facts: Facts, deduced: Deduced, trust: Trust, rows_follow_walk: Flags, blanks_hide_files: bool
+    statements: Statements,
+    deduced: Deduced,
+    trust: Trust,
+    rows_follow_walk: Flags,
+    blanks_hide_files: bool,
 ) -> Unknown:
-    maps = facts.maps
+    maps = statements.maps
     needs_bound = ~trust.knows_includes
     unsolved = maps.select(~maps.is_reverse & (needs_bound & ~deduced.solved)[maps.roots])
     any_box = np.column_stack([np.repeat(unsolved.roots, unsolved.sizes), unsolved.files])
@@ -33,7 +37,9 @@ def unknown_includes(
 
     is_unbounded = trust.has_loss | (trust.is_open & ~flags(len(needs_bound), candidates))
     if blanks_hide_files or trust.has_loss.any():
-        is_unbounded |= ~facts.has_list & (facts.blank_counts > 0)  # a blank may be a detour
+        is_unbounded |= ~statements.has_list & (
+            statements.blank_counts > 0
+        )  # a blank may be a detour
     possible = union(
         deduced.possible[needs_bound[deduced.possible[:, 0]]],
         any_box[unsolved.files != NONE],

@@ -64,7 +64,7 @@ class MapColumns(NamedTuple):
         )
 
 
-class Facts(NamedTuple):
+class Statements(NamedTuple):
     """A column per property of a file, then the direct includes and the maps."""
 
     in_use: Flags  # others were met only in stale documents, or are not C or C++
@@ -80,7 +80,9 @@ class Facts(NamedTuple):
     has_every_file: bool
 
 
-def gather(placed_maps: list[PlacedMap], lists: Lists, current: Current, catalog: Catalog) -> Facts:
+def gather(
+    placed_maps: list[PlacedMap], lists: Lists, current: Current, catalog: Catalog
+) -> Statements:
     size = len(catalog)
     maps = _as_columns(placed_maps)
     is_external = flags(size, catalog.spellings)
@@ -98,7 +100,7 @@ def gather(placed_maps: list[PlacedMap], lists: Lists, current: Current, catalog
     blank_counts[maps.roots[~maps.is_reverse]] = maps.tally(maps.files == NONE)[~maps.is_reverse]
     sources = flags(size, [file for file in range(size) if is_source(catalog.text(file))])
     losses = lists.unsure | lists.in_doubt | (with_blank_parent - lists.sealed)
-    return Facts(
+    return Statements(
         in_use=in_use,
         is_source=sources & in_use & ~is_external,
         is_external=is_external,
