@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -17,6 +18,7 @@ from etl.errors import EtlError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+U = TypeVar("U")
 
 # More workers than this would only wait for the one process that writes.
 WORKER_COUNT = min(os.cpu_count() or 1, 8)
@@ -46,6 +48,24 @@ class Workers(Executor):
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         if self._pool:
             self._pool.stop()
+
+
+def when_done(first: Future[T], then: Callable[[T], U]) -> Future[U]:
+    """Calls `then` with the result of `first` as soon as there is one, while the caller goes on.
+    If there is one already, an error in `then` is raised at once."""
+    second: Future[U] = Future()
+
+    def carry_on(done: Future[T]) -> None:
+        try:
+            second.set_result(then(done.result()))
+        except Exception as error:
+            second.set_exception(error)
+
+    if first.done():
+        second.set_result(then(first.result()))
+    else:
+        first.add_done_callback(carry_on)
+    return second
 
 
 class _Pool:
@@ -115,6 +135,8 @@ def _outcome_of(task: Callable[[], object]) -> object:
     try:
         return task()
     except Exception as error:
+        # An exception loses its traceback on the way through the pipe, but keeps its notes.
+        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
         return error
 
 

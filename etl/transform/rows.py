@@ -1,210 +1,207 @@
-"""The snapshot as table rows. Large tables come in runs, so that memory stays flat."""
+"""Facts and answers as table rows. Large tables come in runs, so that memory stays flat."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from posixpath import dirname
+from typing import Any
 
 import numpy as np
 
 from etl.records.arrays import NONE, Ints
-from etl.records.doxygen import Document
 from etl.records.snapshot import Problem, Rows
-from etl.transform.doxygen.current import Current
-from etl.transform.doxygen.labels import Files
-from etl.transform.doxygen.maps.links import Links
-from etl.transform.doxygen.maps.placed_map import PlacedMap
-from etl.transform.doxygen.statements import Statements as Facts
+from etl.transform.facts import NO_EDGES, Facts, File, IncludeLine
 from etl.transform.graph.answers import Answers
-from etl.transform.graph.digraph import unpack
-
-_MAPS_PER_RUN = 1000
-_PAIRS_PER_RUN = 200_000
+from etl.transform.graph.closure import Totals
+from etl.transform.graph.digraph import among, as_tuples, pack, union
 
 
-def of_input(
-    current: Current,
-    placed_maps: list[PlacedMap],
-    links: Links,
-    files: Files,
-    problems: list[Problem],
-) -> Iterator[Rows]:
-    documents = _used_documents(current, placed_maps)
-    yield Rows(
-        "documents",
-        {
-            "document_id": np.arange(len(documents)),
-            "path": [document.path for document in documents],
-            "format": [document.format for document in documents],
-            "sha256": [document.sha256 for document in documents],
-        },
-    )
-    yield Rows(
-        "problems",
-        {
-            "problem_id": np.arange(len(problems)),
-            "document": [problem.document for problem in problems],
-            "problem": [problem.problem for problem in problems],
-            "detail": [problem.detail for problem in problems],
-        },
-    )
-    yield Rows(
-        "files",
-        {
-            "file_id": files.ids,
-            "label": files.labels,
-            "name": files.names,
-            "path": files.paths,
-            "directory": files.directories,
-            "page_key": files.keys,
-            "kind": files.kinds,
-        },
-    )
-    yield _links(placed_maps, links)
-    yield _maps(placed_maps, documents)
-    for first in range(0, len(placed_maps), _MAPS_PER_RUN):
-        yield _areas(placed_maps[first : first + _MAPS_PER_RUN], first)
+def of_problems(problems: Sequence[Problem]) -> Rows:
+    """Gives the rows of `problems`."""
+    texts = _texts(problems, "document", "problem", "detail")
+    return Rows("problems", {"problem_id": np.arange(len(problems)), **texts})
 
 
-def _used_documents(current: Current, placed_maps: list[PlacedMap]) -> list[Document]:
-    described = [*current.pages.values(), *current.compounds.values()]
-    used = {d.document.path for d in described} | {d.document.path for d in placed_maps}
-    return [d for d in current.documents if d.path in used or d.content.index]
+def of_files(files: dict[int, File]) -> Rows:
+    """Gives the rows of `files`."""
+    texts = _texts(list(files.values()), "label", "name", "path", "page_key", "kind")
+    directories = [_directory(file) for file in files.values()]
+    return Rows("files", {"file_id": _integers(list(files)), "directory": directories, **texts})
 
 
-def _links(placed_maps: list[PlacedMap], links: Links) -> Rows:
-    used = np.zeros(len(links.values), np.bool_)
-    for placed in placed_maps:
-        used[placed.link_ids] = True
-    ids = np.flatnonzero(used)
-    values = [links.values[link] for link in ids.tolist()]
-    return Rows(
-        "links", {"link_id": ids, "href": [v[0] for v in values], "title": [v[1] for v in values]}
-    )
+def of_answers(answers: Answers) -> Iterator[Rows]:
+    """Gives the rows of all other tables that both kinds of input share."""
+    facts, direct = answers.facts, answers.graph.direct
+    yield _directives(facts.include_lines)
+    yield _possible_direct_includes(facts, direct)
+    yield _omitted_includes(facts.differences.omitted_includes)
+    yield _directory_includes(direct, facts.files)
+
+    sums = np.zeros((len(Totals._fields), answers.graph.size), np.int64)
+    possible_runs = []
+    for pairs, possible_pairs, totals in answers.closures():
+        columns = {"file_id": pairs.starts, "header_id": pairs.files, "depth": pairs.depths}
+        yield Rows("pull_ins", columns, total=answers.most_pairs)
+        possible_runs.append(possible_pairs)
+        sums += totals
+    totals = Totals._make(sums)
+    for run in possible_runs:
+        yield Rows("possible_pull_ins", _ends(run), total=int(totals.possible_headers.sum()))
+
+    yield _file_counts(answers, totals)
+    yield _includes(answers)
+    yield _snapshot_totals(answers, totals)
 
 
-def _maps(placed_maps: list[PlacedMap], documents: list[Document]) -> Rows:
-    document_ids = {document.path: number for number, document in enumerate(documents)}
-    return Rows(
-        "maps",
-        {
-            "map_id": np.arange(len(placed_maps)),
-            "document_id": np.array([document_ids[d.document.path] for d in placed_maps], np.int32),
-            "file_id": np.array([placed.root for placed in placed_maps], np.int32),
-            "direction": [placed.direction for placed in placed_maps],
-            "area_count": np.array([len(placed.files) for placed in placed_maps], np.int32),
-        },
-    )
+def _integers(values: Sequence[int | None]) -> Ints:
+    return np.array([NONE if value is None else value for value in values], np.int64)
 
 
-def _areas(placed_maps: list[PlacedMap], first_map: int) -> Rows:
-    sizes = np.array([len(placed.files) for placed in placed_maps])
-    coords = np.concatenate([placed.map.coords for placed in placed_maps])
-    return Rows(
-        "areas",
-        {
-            "map_id": np.repeat(np.arange(len(placed_maps)) + first_map, sizes),
-            "position": np.arange(len(coords)) - np.repeat(np.cumsum(sizes) - sizes, sizes) + 1,
-            "node_number": np.concatenate([placed.map.numbers for placed in placed_maps]),
-            **dict(zip(("x1", "y1", "x2", "y2"), coords.T, strict=True)),
-            "file_id": np.concatenate([placed.files for placed in placed_maps]),
-            "link_id": np.concatenate([placed.link_ids for placed in placed_maps]),
-        },
-    )
+def _texts(records: Sequence[object], *names: str) -> dict[str, list[Any]]:
+    return {name: list(map(attrgetter(name), records)) for name in names}
 
 
-def of_answers(facts: Facts, answers: Answers, files: Files) -> Iterator[Rows]:
-    yield _file_counts(facts, answers, files)
-    yield _directory_includes(answers.direct, files)
-    for first in range(0, len(answers.pairs), _PAIRS_PER_RUN):
-        run = slice(first, first + _PAIRS_PER_RUN)
-        includers, headers = unpack(answers.pairs[run]).T
-        columns = {"file_id": includers, "header_id": headers, "depth": answers.depths[run]}
-        yield Rows("pull_ins", columns, total=len(answers.pairs))
+def _ends(edges: Ints) -> dict[str, Ints]:
+    return {"file_id": edges[:, 0], "header_id": edges[:, 1]}
 
 
-def _file_counts(facts: Facts, answers: Answers, files: Files) -> Rows:
-    def count(occurrences: Ints) -> Ints:
-        return np.bincount(occurrences, minlength=len(facts.in_use))[files.ids]
-
-    includers, headers = unpack(answers.pairs).T
-    source_counts = count(headers[facts.is_source[includers]])
-    source_total = int(facts.is_source.sum())
-    completeness = np.select(
-        [facts.is_external, answers.is_partial, answers.is_exact],
-        ["", "partial", "exact"],
-        "likely",
-    )
-    return Rows(
-        "file_counts",
-        {
-            "file_id": files.ids,
-            "direct_count": count(answers.direct[:, 0]),
-            "header_count": count(includers),
-            "project_header_count": count(includers[~facts.is_external[headers]]),
-            "unnamed_count": answers.unnamed_counts[files.ids],
-            "completeness": [word or None for word in completeness[files.ids].tolist()],
-            "includer_count": count(headers),
-            "source_count": source_counts,
-            "source_percent": [
-                round(100 * sources / source_total, 2) if source_total else None
-                for sources in source_counts.tolist()
-            ],
-            "cycle": _cycle_numbers(answers.cycles, files, len(facts.in_use))[files.ids],
-        },
-    )
+def _directory(file: File) -> str | None:
+    return file.path and (dirname(file.path) or ".")
 
 
-def _cycle_numbers(cycles: list[list[int]], files: Files, size: int) -> Ints:
-    """The largest cycle is number 1."""
-    labels = dict(zip(files.ids.tolist(), files.labels, strict=True))
-    numbers = np.full(size, NONE)
-    ranked = sorted(cycles, key=lambda cycle: (-len(cycle), min(labels[file] for file in cycle)))
-    for number, cycle in enumerate(ranked, start=1):
-        numbers[cycle] = number
-    return numbers
+def _has_sizes(facts: Facts) -> bool:
+    return any(file.line_count is not None for file in facts.files.values())
 
 
-def _directory_includes(direct: Ints, files: Files) -> Rows:
-    directory = dict(zip(files.ids.tolist(), files.directories, strict=True))
-    ends = ((directory[file], directory[header]) for file, header in direct.tolist())
-    counts = sorted(Counter((start, end) for start, end in ends if start and end).items())
-    return Rows(
-        "directory_includes",
-        {
-            "directory_include_id": np.arange(len(counts)),
-            "from_directory": [pair[0] for pair, _ in counts],
-            "to_directory": [pair[1] for pair, _ in counts],
-            "include_count": np.array([count for _, count in counts], np.int32),
-        },
-    )
-
-
-def of_includes(facts: Facts, answers: Answers, savings: Ints) -> Rows:
-    """Unless every source's list is exact a saving is a lower bound, and one of 0 says nothing."""
-    is_exact = facts.has_every_file and bool(answers.is_exact[facts.is_source].all())
-    withheld = (savings[:, 0] == 0) & (not is_exact)
-    return Rows(
-        "includes",
-        {
-            "file_id": answers.direct[:, 0],
-            "header_id": answers.direct[:, 1],
-            "evidence": np.where(answers.is_stated, "stated", "deduced").tolist(),
-            "saved_inclusions": np.where(withheld, NONE, savings[:, 0]),
-            "saved_project_inclusions": np.where(withheld, NONE, savings[:, 1]),
-            "saving": ["exact" if is_exact else "at least"] * len(withheld),
-        },
-    )
-
-
-def totals(facts: Facts, answers: Answers) -> Rows:
-    in_project = facts.in_use & ~facts.is_external
-    counts = {
-        "file_count": in_project.sum(),
-        "source_count": facts.is_source.sum(),
-        "exact_file_count": (in_project & answers.is_exact).sum(),
-        "partial_file_count": (in_project & answers.is_partial).sum(),
-        "map_count": len(facts.maps.sizes),
-        "area_count": facts.maps.sizes.sum(),
-        "include_count": len(answers.direct),
-        "pair_count": len(answers.pairs),
+def _directives(include_lines: Sequence[IncludeLine]) -> Rows:
+    lines = sorted(include_lines, key=attrgetter("file", "line"))
+    columns = {
+        "file_id": _integers([line.file for line in lines]),
+        "position": np.arange(len(lines)),
+        "line": _integers([line.line for line in lines]),
+        "header_id": _integers([line.header for line in lines]),
+        **_texts(lines, "spelling", "condition", "taken"),
     }
-    return Rows("snapshots", {name: np.array([count]) for name, count in counts.items()})
+    return Rows("directives", columns, total=len(lines))
+
+
+def _possible_direct_includes(facts: Facts, direct: Ints) -> Rows:
+    firsts = {(step.file, step.header): step for step in reversed(facts.possible_includes)}
+    sure = set(as_tuples(direct) if firsts else ())
+    steps = [firsts[ends] for ends in sorted(firsts.keys() - sure)]
+    columns = {
+        "file_id": _integers([step.file for step in steps]),
+        "header_id": _integers([step.header for step in steps]),
+        "line": _integers([step.line for step in steps]),
+        **_texts(steps, "reason", "condition"),
+    }
+    return Rows("possible_direct_includes", columns, total=len(steps))
+
+
+def _omitted_includes(omitted: Ints) -> Rows:
+    rows = np.unique(omitted, axis=0)
+    return Rows("omitted_includes", {"source_id": rows[:, 0], **_ends(rows[:, 1:])})
+
+
+def _directory_includes(direct: Ints, files: dict[int, File]) -> Rows:
+    directory = {n: _directory(file) for n, file in files.items() if file.kind != "external"}
+    ends = Counter(zip(*(map(directory.get, side) for side in direct.T.tolist()), strict=True))
+    counts = sorted((pair, count) for pair, count in ends.items() if all(pair))
+    columns = {
+        "directory_include_id": np.arange(len(counts)),
+        "from_directory": [pair[0] for pair, _ in counts],
+        "to_directory": [pair[1] for pair, _ in counts],
+        "include_count": _integers([count for _, count in counts]),
+    }
+    return Rows("directory_includes", columns)
+
+
+def _file_counts(answers: Answers, totals: Totals) -> Rows:
+    facts, graph = answers.facts, answers.graph
+    ids = _integers(list(facts.files))
+    doubts = [answers.doubts.get(file) for file in facts.files]
+    line_counts = _integers([file.line_count for file in facts.files.values()])
+    # Doxygen's externals have no size, and a total of 0 would say that they cost nothing.
+    has_total = _has_sizes(facts) & ((line_counts != NONE) | ~graph.is_external[ids])
+    unnamed_counts = np.zeros(graph.size, np.int64)
+    unnamed_counts[facts.unnamed_counts[:, 0]] = facts.unnamed_counts[:, 1]
+    all_sources = int(graph.is_source.sum())
+    columns = {
+        "file_id": ids,
+        "direct_count": np.bincount(graph.direct[:, 0], minlength=graph.size)[ids],
+        "header_count": totals.headers[ids],
+        "project_header_count": totals.project_headers[ids],
+        "possible_count": totals.possible_headers[ids],
+        "unnamed_count": unnamed_counts[ids],
+        "completeness": [
+            None if file.kind == "external" else doubt.completeness if doubt else "exact"
+            for file, doubt in zip(facts.files.values(), doubts, strict=True)
+        ],
+        "doubt": [doubt and doubt.phrase for doubt in doubts],
+        "remedy": [doubt and doubt.remedy for doubt in doubts],
+        "includer_count": totals.includers[ids],
+        "source_count": totals.sources[ids],
+        "source_percent": [
+            round(100 * sources / all_sources, 2) if all_sources else None
+            for sources in totals.sources[ids].tolist()
+        ],
+        "cycle": answers.cycle_numbers()[ids],
+        "line_count": line_counts,
+        "total_lines": np.where(has_total, totals.lines[ids], NONE),
+        "project_total_lines": np.where(has_total, totals.project_lines[ids], NONE),
+        "added_lines": np.where(line_counts == NONE, NONE, totals.added_lines[ids]),
+    }
+    return Rows("file_counts", columns)
+
+
+def _includes(answers: Answers) -> Rows:
+    facts, direct = answers.facts, answers.graph.direct
+    evidence = np.full(len(direct), "", object)
+    for kind in ("forced", "deduced", "stated"):  # the last that applies stays
+        edges = union(facts.includes.get(kind, NO_EDGES))
+        evidence[among(pack(*direct.T), pack(*edges.T))] = kind
+    lines = _main_lines(facts.include_lines, direct)
+
+    saved = answers.savings()
+    # From an incomplete input a saving is a lower bound, and one of 0 says nothing.
+    is_known = (saved.headers > 0) | facts.has_every_include
+    is_sized = is_known & _has_sizes(facts)
+    columns = {
+        **_ends(direct),
+        "evidence": evidence.tolist(),
+        "line": _integers([line.line if line else None for line in lines]),
+        "condition": [line and line.condition for line in lines],
+        "saved_inclusions": np.where(is_known, saved.headers, NONE),
+        "saved_project_inclusions": np.where(is_known, saved.project_headers, NONE),
+        "saved_lines": np.where(is_sized, saved.lines, NONE),
+        "saved_project_lines": np.where(is_sized, saved.project_lines, NONE),
+        "saving": ["exact" if facts.has_every_include else "at least"] * len(direct),
+    }
+    return Rows("includes", columns, total=len(direct))
+
+
+def _main_lines(lines: Sequence[IncludeLine], direct: Ints) -> list[IncludeLine | None]:
+    """Gives the line of each include. Of repeats it is the first without a condition, if any."""
+    taken = (line for line in lines if line.taken)
+    best_last = sorted(taken, key=lambda line: (line.condition is None, -line.line))
+    by_ends = {(line.file, line.header): line for line in best_last}
+    return [by_ends.get(ends) for ends in as_tuples(direct)]
+
+
+def _snapshot_totals(answers: Answers, totals: Totals) -> Rows:
+    facts, graph = answers.facts, answers.graph
+    own = [number for number, file in facts.files.items() if file.kind != "external"]
+    doubted = Counter(answers.doubts[file].completeness for file in own if file in answers.doubts)
+    counts = {
+        "file_count": len(own),
+        "source_count": graph.is_source.sum(),
+        "exact_file_count": len(own) - doubted.total(),
+        "conditional_file_count": doubted["conditional"],
+        "partial_file_count": doubted["partial"],
+        "include_count": len(graph.direct),
+        "pair_count": totals.headers.sum(),
+        "possible_pair_count": totals.possible_headers.sum(),
+    }
+    if _has_sizes(facts):
+        counts["total_lines"] = totals.lines[graph.is_source].sum()
+    return Rows("snapshots", {name: np.array([count], np.int64) for name, count in counts.items()})

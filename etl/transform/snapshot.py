@@ -1,69 +1,27 @@
-"""The steps of the transform, in order."""
+"""The steps of the transform, in order: input to facts, facts to answers, answers to rows."""
 
 from collections.abc import Iterator
-from concurrent.futures import Executor, Future
-
-import numpy as np
+from concurrent.futures import Future
 
 from etl.records.doxygen import Site
-from etl.records.snapshot import Heading, Options, Rows, Snapshot
+from etl.records.snapshot import Options, Rows, Snapshot
 from etl.transform import rows
-from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.current import current_files
-from etl.transform.doxygen.labels import Files, describe_files
-from etl.transform.doxygen.lists import resolve_lists, without_contradicted
-from etl.transform.doxygen.maps.boxes import name_boxes
-from etl.transform.doxygen.maps.placement import place_maps
-from etl.transform.doxygen.problems import Problems
-from etl.transform.doxygen.statements import Statements as Facts
-from etl.transform.doxygen.statements import gather
-from etl.transform.graph.answers import Answers, answer
-from etl.transform.graph.savings import savings
-from etl.workers import WORKER_COUNT
+from etl.transform.doxygen.gather import gather
+from etl.transform.facts import Gathered
+from etl.transform.graph.answers import Answers
+from etl.workers import Workers, when_done
 
 
-def transform(site: Site, options: Options, workers: Executor) -> Snapshot:
-    problems = Problems(site.documents)
-    catalog = Catalog()
-
-    current = current_files(site.documents, catalog, problems)
-    placement = place_maps(current, catalog, options.direction, problems)
-    lists = resolve_lists(
-        current, placement.placed_maps, placement.links.undocumented, catalog, problems
-    )
-    placed_maps = without_contradicted(placement.placed_maps, lists, catalog, problems)
-    name_boxes(placed_maps, placement.links, lists, catalog)
-    facts = gather(placed_maps, lists, current, catalog)
-
-    files = describe_files(catalog, facts.in_use, options.strip_prefixes)
-    known = rows.of_input(current, placed_maps, placement.links, files, problems.found)
-    all_rows = _all_rows(known, facts, workers.submit(answer, facts), files, workers)
-
-    heading = Heading(
-        origin=site.origin,
-        options=options,
-        project=current.most_stated("project"),
-        version=current.most_stated("version"),
-        doxygen_version=current.most_stated("doxygen_version"),
-        skipped_graphs=site.origin.other_graphs + placement.skipped,
-        problems=problems.found,
-        has_every_file=current.has_every_file,
-        has_includes=len(facts.maps.files) + len(facts.stated) > 0,
-    )
-    return Snapshot(heading, all_rows)
+def transform(site: Site, options: Options, workers: Workers) -> Snapshot:
+    """Gives the snapshot of one input. Workers find its answers while the first rows are read."""
+    gathered = gather(site, options)
+    facts = workers.submit(gathered.work_out_facts)
+    answers = when_done(facts, lambda facts: Answers(facts, workers))
+    return Snapshot(gathered.heading, _rows(gathered, answers))
 
 
-def _all_rows(
-    known: Iterator[Rows], facts: Facts, pending: Future[Answers], files: Files, workers: Executor
-) -> Iterator[Rows]:
-    """Workers compute the answers, then the costs, while the caller writes what is ready."""
-    for run in known:
-        yield run
-        if pending.done():
-            break
-    answers = pending.result()
-    costs = [workers.submit(savings, part) for part in answers.cost_model.split(WORKER_COUNT)]
-    yield from known
-    yield from rows.of_answers(facts, answers, files)
-    yield rows.of_includes(facts, answers, np.sum([part.result() for part in costs], axis=0))
-    yield rows.totals(facts, answers)
+def _rows(gathered: Gathered, answers: Future[Answers]) -> Iterator[Rows]:
+    yield rows.of_problems(gathered.heading.problems)
+    yield rows.of_files(gathered.files)
+    yield from gathered.own_rows
+    yield from rows.of_answers(answers.result())

@@ -8,14 +8,15 @@ import pytest
 
 from benchmarks import generate
 from etl import limits
-from etl.transform.graph import closure
+from etl.transform.graph import answers, pair_limit, walks
 from tests.support import truth
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_projects(etl, monkeypatch, seed):
-    monkeypatch.setattr(closure, "_BITS_AT_ONCE", 7)
-    monkeypatch.setattr(closure, "_PAIRS_AT_ONCE", 20)
+    monkeypatch.setattr(pair_limit, "_HEADERS_PER_PASS", 7)
+    monkeypatch.setattr(answers, "_PAIRS_PER_PART", 20)
+    monkeypatch.setattr(walks, "_CELLS_PER_BATCH", 60)
     project = truth.random_project(seed, size=4 + seed % 15, cyclic=seed % 2)
     project[max(project)] += ["app/s0.cpp"] * (seed % 5 == 0)
     etl.load_project(project)

@@ -67,7 +67,7 @@ class Resolver:
         return found or [n for n in namesakes if self.catalog.text(n).endswith(tail)]
 
     def _might_fit(self, spelling: str, namesakes: list[int]) -> list[int]:
-        """A path can be unknown, or cut by STRIP_FROM_PATH, and so shorter than the spelling."""
+        """A path can be shorter than the spelling: if it is unknown, or by STRIP_FROM_PATH."""
         return [
             namesake for namesake in namesakes if has_tail(spelling, self.catalog.text(namesake))
         ]

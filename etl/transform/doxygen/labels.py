@@ -1,46 +1,33 @@
 """The text that users see for each file. No two files of a snapshot show the same."""
 
-import posixpath
 from collections import Counter
-from typing import NamedTuple
 
 import numpy as np
 
 from etl import page_names
 from etl.file_kinds import base_name, has_tail, is_source
-from etl.records.arrays import Flags, Ints
+from etl.records.arrays import Flags
 from etl.transform.doxygen.catalog import Catalog
+from etl.transform.facts import File, Kind
 
 
-class Files(NamedTuple):
-    ids: Ints
-    labels: list[str]
-    names: list[str]
-    paths: list[str | None]
-    directories: list[str | None]
-    keys: list[str | None]
-    kinds: list[str]
-
-
-def describe_files(catalog: Catalog, in_use: Flags, strip_prefixes: tuple[str, ...]) -> Files:
-    ids = np.flatnonzero(in_use)
-    files = ids.tolist()
+def describe_files(
+    catalog: Catalog, in_use: Flags, strip_prefixes: tuple[str, ...]
+) -> dict[int, File]:
+    """Gives the files in use, by number, with their paths less the first prefix that fits."""
+    files = np.flatnonzero(in_use).tolist()
     prefixes = [prefix.replace("\\", "/").rstrip("/") + "/" for prefix in strip_prefixes]
     prefixes.sort(key=len, reverse=True)
     paths = [_stripped(catalog.paths.get(file), prefixes) for file in files]
     texts = [path or catalog.text(file) for file, path in zip(files, paths, strict=True)]
-    return Files(
-        ids=ids,
-        labels=_distinct(dict(zip(files, texts, strict=True)), catalog),
-        names=[base_name(text) for text in texts],
-        paths=paths,
-        directories=[path and (posixpath.dirname(path) or ".") for path in paths],
-        keys=[catalog.keys[file] for file in files],
-        kinds=[_kind(file, catalog) for file in files],
-    )
+    labels = _distinct(dict(zip(files, texts, strict=True)), catalog)
+    return {
+        file: File(label, base_name(text), _kind(file, catalog), path, catalog.keys[file])
+        for file, label, text, path in zip(files, labels, texts, paths, strict=True)
+    }
 
 
-def _kind(file: int, catalog: Catalog) -> str:
+def _kind(file: int, catalog: Catalog) -> Kind:
     if catalog.is_external(file):
         return "external"
     return "source" if is_source(catalog.text(file)) else "header"

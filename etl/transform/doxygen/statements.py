@@ -1,4 +1,4 @@
-"""Everything that the documents state, as plain columns. The answers come from these alone."""
+"""Everything that the documents state, as plain columns."""
 
 from typing import NamedTuple
 
@@ -9,59 +9,9 @@ from etl.records.arrays import NONE, Flags, Ints
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.current import Current
 from etl.transform.doxygen.lists import Lists
+from etl.transform.doxygen.maps.columns import MapColumns, as_columns
 from etl.transform.doxygen.maps.placed_map import PlacedMap
 from etl.transform.graph.digraph import flags, union
-
-
-class MapColumns(NamedTuple):
-    """A column per property of a map, then a column per property of a box, map after map."""
-
-    roots: Ints
-    sizes: Ints
-    is_reverse: Flags
-    has_root: Flags
-    has_edges: Flags
-    marks_truncation: Flags
-
-    files: Ints
-    numbers: Ints
-    tops: Ints
-    bottoms: Ints
-    hides_children: Flags
-
-    @property
-    def starts(self) -> Ints:
-        return np.cumsum(self.sizes) - self.sizes
-
-    def holding(self, boxes: Ints) -> Ints:
-        """The map that each of these boxes is in."""
-        return np.searchsorted(self.starts, boxes, side="right") - 1
-
-    def tally(self, boxes: Flags) -> Ints:
-        """How many of these boxes each map has."""
-        before = np.searchsorted(np.flatnonzero(boxes), np.append(self.starts, len(boxes)))
-        return np.diff(before)
-
-    def select(self, chosen: Flags) -> "MapColumns":
-        boxes = np.repeat(chosen, self.sizes)
-        split = self._fields.index("files")
-        return MapColumns._make(
-            [c[chosen] for c in self[:split]] + [c[boxes] for c in self[split:]]
-        )
-
-    def pull_ins(self) -> Ints:
-        """The (file, header) pair that each named box shows."""
-        roots = np.repeat(self.roots, self.sizes)
-        return self.oriented(roots, self.files)[
-            np.flatnonzero((self.files != NONE) & (self.files != roots))
-        ]
-
-    def oriented(self, nearer: Ints, farther: Ints) -> Ints:
-        """Per box, (includer, included) from two files, one nearer to the root than the other."""
-        reverse = np.repeat(self.is_reverse, self.sizes)
-        return np.column_stack(
-            [np.where(reverse, farther, nearer), np.where(reverse, nearer, farther)]
-        )
 
 
 class Statements(NamedTuple):
@@ -80,11 +30,12 @@ class Statements(NamedTuple):
     has_every_file: bool
 
 
-def gather(
+def collect_statements(
     placed_maps: list[PlacedMap], lists: Lists, current: Current, catalog: Catalog
 ) -> Statements:
+    """Gives what the current documents of a site state."""
     size = len(catalog)
-    maps = _as_columns(placed_maps)
+    maps = as_columns(placed_maps)
     is_external = flags(size, catalog.spellings)
     has_list = flags(size, lists.sure())
     drawn, with_blank_parent = _drawn_edges(placed_maps, is_external)
@@ -111,36 +62,6 @@ def gather(
         stated=stated,
         maps=maps,
         has_every_file=current.has_every_file,
-    )
-
-
-def _joined(columns: list[Ints]) -> Ints:
-    return np.concatenate(columns) if columns else np.zeros(0, np.int32)
-
-
-def _narrowed(columns: list[Ints]) -> Ints:
-    """Halves the largest columns that are sent to a worker, where their values allow it."""
-    joined = _joined(columns)
-    return joined.astype(np.int16) if np.abs(joined).max(initial=0) < 1 << 14 else joined
-
-
-def _as_columns(placed_maps: list[PlacedMap]) -> MapColumns:
-    maps = [placed.map for placed in placed_maps]
-    sizes = np.array([len(map_.links) for map_ in maps], np.int64)
-    starts = (np.cumsum(sizes) - sizes).tolist()
-    cut = (s + box for s, g in zip(starts, maps, strict=True) for box in g.truncated_boxes or ())
-    return MapColumns(
-        roots=np.array([placed.root for placed in placed_maps], np.int32),
-        sizes=sizes,
-        is_reverse=np.array([d.direction == "included-by" for d in placed_maps], np.bool_),
-        has_root=np.array([map_.has_root for map_ in maps], np.bool_),
-        has_edges=np.array([map_.edges is not None for map_ in maps], np.bool_),
-        marks_truncation=np.array([map_.truncated_boxes is not None for map_ in maps], np.bool_),
-        files=_joined([placed.files for placed in placed_maps]),
-        numbers=_narrowed([map_.numbers for map_ in maps]),
-        tops=_narrowed([map_.coords[:, 1] for map_ in maps]),
-        bottoms=_narrowed([map_.coords[:, 3] for map_ in maps]),
-        hides_children=flags(int(sizes.sum()), cut),
     )
 
 

@@ -1,77 +1,68 @@
-"""From facts to answers: deduce, close, judge."""
+"""From facts to answers. The heavy ones are worked out in parts, on all cores."""
 
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Executor
 
 import numpy as np
 
-from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.maps.deduction import deduce
-from etl.transform.doxygen.maps.layout import check_layout
-from etl.transform.doxygen.maps.trust import judge
-from etl.transform.doxygen.maps.unseen import unknown_includes
-from etl.transform.doxygen.statements import Statements as Facts
-from etl.transform.graph.closure import close
-from etl.transform.graph.digraph import among, cycles, pack, reaching, union, unpack
-from etl.transform.graph.savings import CostModel
+from etl.records.arrays import NONE, Ints
+from etl.transform.facts import NO_EDGES, Facts
+from etl.transform.graph.closure import Closure, close
+from etl.transform.graph.completeness import worst_doubts
+from etl.transform.graph.digraph import among, cycles, group_numbers, pack, union
+from etl.transform.graph.include_graph import Costs, include_graph
+from etl.transform.graph.pair_limit import count_pairs
+from etl.transform.graph.savings import pricing, savings
+
+# Small parts let the writer start early. Each part pays once for a copy of the graph.
+_PAIRS_PER_PART = 400_000
 
 
-class Answers(NamedTuple):
-    direct: Ints
-    is_stated: Flags  # per direct include
-    pairs: Ints  # packed (file, header), sorted
-    depths: Ints
-    cycles: list[list[int]]
-    is_exact: Flags  # per file
-    is_partial: Flags
-    unnamed_counts: Ints
-    cost_model: CostModel
+class Answers:
+    """Starts the work when it is made. Each method waits for the part that it needs."""
+
+    def __init__(self, facts: Facts, workers: Executor) -> None:
+        self.facts = facts
+        self.graph = graph = include_graph(facts)
+        pair_counts = count_pairs(graph.size, graph.possible)
+        self.most_pairs = int(pair_counts.sum())
+
+        self._closures = deque(
+            workers.submit(close, graph, files)
+            for files in _parts(np.arange(graph.size), pair_counts)
+        )
+        prices = pricing(graph, facts.unseen)
+        self._savings = deque(
+            workers.submit(savings, graph, prices, sources)
+            for sources in _parts(np.flatnonzero(prices.counts_headers), pair_counts)
+        )
+        self.doubts = worst_doubts(facts.doubts, graph.possible)
+
+    def closures(self) -> Iterator[Closure]:
+        """Gives the parts in the order of their files, once, so that each can be let go of."""
+        while self._closures:
+            yield self._closures.popleft().result()
+
+    def savings(self) -> Costs:
+        """Gives, per direct include, what all sources together lose without it. Call it once."""
+        direct = self.graph.direct
+        saved = np.zeros((len(Costs._fields), len(direct)), np.int64)
+        while self._savings:
+            saved += self._savings.popleft().result()
+        # A flag would force the header in even if a line that also names it were cut.
+        forced = union(self.facts.includes.get("forced", NO_EDGES))
+        saved[:, among(pack(*direct.T), pack(*forced.T))] = 0
+        return Costs._make(saved)
+
+    def cycle_numbers(self) -> Ints:
+        """Gives each file its cycle, or NONE. The largest is 1. Those of externals are left out."""
+        graph, files = self.graph, self.facts.files
+        own = [c for c in cycles(graph.size, graph.sure) if not graph.is_external[c].all()]
+        own.sort(key=lambda cycle: (-len(cycle), min(files[file].label for file in cycle)))
+        return group_numbers(graph.size, own)
 
 
-def answer(facts: Facts) -> Answers:
-    follows_walk, has_cycle = check_layout(facts)
-    deduced = deduce(facts, follows_walk)
-    has_blank = facts.maps.tally(facts.maps.files == NONE) > 0
-    # With HIDE_UNDOC_RELATIONS=NO blanks can be project files, and so unseen members of a cycle.
-    blanks_hide_files = bool(
-        deduced.has_blank_parent.any() or (has_blank & facts.maps.is_reverse).any()
-    )
-    if blanks_hide_files and (has_blank & has_cycle).any():
-        follows_walk &= ~(has_blank & has_cycle)
-        deduced = deduce(facts, follows_walk)._replace(has_blank_parent=deduced.has_blank_parent)
-
-    direct = union(facts.stated, deduced.forced)
-    pairs, depths, gaps = close(direct, facts)
-    edges = union(direct, gaps)
-    trust = judge(facts, edges, pairs, deduced.has_blank_parent)
-
-    unknown = unknown_includes(facts, deduced, trust, follows_walk, blanks_hide_files)
-    possible = union(edges, unknown.possible)
-    cost_model = CostModel(
-        direct=direct,
-        possible=possible,
-        pairs=pairs,
-        is_external=facts.is_external,
-        sources=np.flatnonzero(facts.is_source & ~reaching(unknown.is_unbounded, possible)),
-        counts_externals=~reaching(~trust.knows_externals, possible),
-    )
-    return Answers(
-        direct=direct,
-        is_stated=among(pack(*direct.T), pack(*facts.stated.T)),
-        pairs=pairs,
-        depths=depths,
-        cycles=cycles(len(facts.in_use), edges),
-        is_exact=trust.is_exact,
-        is_partial=trust.is_partial,
-        unnamed_counts=_unnamed_counts(facts, pairs),
-        cost_model=cost_model,
-    )
-
-
-def _unnamed_counts(facts: Facts, pairs: Ints) -> Ints:
-    """A list can name a file's externals without telling which blank box is which."""
-    maps, size = facts.maps, len(facts.in_use)
-    files, headers = unpack(pairs).T
-    unplaced = np.bincount(files[facts.is_external[headers]], minlength=size)
-    placed = maps.tally((maps.files != NONE) & facts.is_external[maps.files])
-    unplaced[maps.roots[~maps.is_reverse]] -= placed[~maps.is_reverse]
-    return np.where(facts.is_sealed, 0, (facts.blank_counts - unplaced).clip(0))
+def _parts(files: Ints, pair_counts: Ints) -> list[Ints]:
+    part_numbers = np.cumsum(pair_counts[files]) // _PAIRS_PER_PART
+    return np.split(files, np.flatnonzero(np.diff(part_numbers, prepend=NONE)))[1:]

@@ -1,96 +1,91 @@
-"""All that each file pulls in: along direct includes, and along pull-ins that only a map shows."""
+"""All that each file pulls in, or possibly does, and the totals that follow from that."""
 
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import rustworkx as rx
 
-from etl import limits
-from etl.errors import EtlError
 from etl.records.arrays import NONE, Ints
-from etl.transform.doxygen.statements import Statements as Facts
-from etl.transform.graph.digraph import among, digraph, flags, pack, reaching, union
+from etl.transform.facts import NO_EDGES, NO_TRIPLES
+from etl.transform.graph.digraph import among, find
+from etl.transform.graph.include_graph import Costs, IncludeGraph
+from etl.transform.graph.pair_limit import count_pairs
+from etl.transform.graph.walks import Visits, Walker
 
-_PAIRS_AT_ONCE = 500_000
-_BITS_AT_ONCE = 8192
+
+class Totals(NamedTuple):
+    """Columns with an entry per file. Those of a snapshot are the sums of those of its parts."""
+
+    # What the file pulls in; the fields of `Costs`.
+    headers: Ints
+    project_headers: Ints
+    lines: Ints
+    project_lines: Ints
+    possible_headers: Ints
+    # What pulls the file in.
+    includers: Ints
+    sources: Ints
+    added_lines: Ints
 
 
 class Closure(NamedTuple):
-    pairs: Ints  # packed (file, header), sorted
-    depths: Ints  # NONE where no chain of direct includes is known
-    gaps: Ints  # the pull-ins that maps show and no chain explains
+    """The answers for some of a snapshot's files."""
+
+    pairs: Visits  # a depth is NONE where no chain of direct includes is known
+    possible_pairs: Ints
+    totals: Totals
 
 
-def close(direct: Ints, facts: Facts) -> Closure:
-    size = len(facts.in_use)
-    pairs, depths = _walk(size, direct, np.unique(direct[:, 0]))
-    gaps = _gaps(facts, pairs)
-    if len(gaps) == 0:
-        return Closure(pairs, depths, gaps)
+def close(graph: IncludeGraph, files: Ints) -> Closure:
+    """Works out what these sorted files pull in."""
+    sure = graph.walker(graph.sure)
+    direct = graph.walker(graph.direct) if len(graph.direct) < len(graph.sure) else None
+    possible = graph.walker(graph.possible) if len(graph.possible) > len(graph.sure) else None
+    found, possible_pairs = [], [NO_EDGES]
+    for starts in sure.batches(files):
+        visits = sure.walk(starts)
+        if direct:
+            visits = _with_depths_of(direct.walk(starts), visits)
+        if possible:
+            possible_pairs.append(_pairs_beyond(visits, possible.walk(starts)))
+        found.append(visits)
 
-    edges = union(direct, gaps)
-    affected = np.flatnonzero(reaching(flags(size, gaps[:, 0]), edges))
-    wider, _ = _walk(size, edges, affected)
-    extra = wider[~among(wider, pairs)]
-    places = np.searchsorted(pairs, extra)
-    return Closure(np.insert(pairs, places, extra), np.insert(depths, places, NONE), gaps)
-
-
-def _gaps(facts: Facts, explained: Ints) -> Ints:
-    shown = facts.maps.pull_ins()
-    shown = shown[~facts.is_sealed[shown[:, 0]]]
-    return union(shown[~among(pack(*shown.T), explained)])
-
-
-def _walk(size: int, edges: Ints, starts: Ints) -> tuple[Ints, Ints]:
-    """The packed pairs that start at these files, sorted, and their distances."""
-    graph = digraph(size, edges)
-    total = _count_pairs(graph, starts)
-    pairs, depths = np.empty(total, np.int64), np.empty(total, np.int32)
-    done = 0
-    headers: list[int] = []
-    runs: list[int] = []  # (file, depth, length) of each layer, flattened
-    for file in starts.tolist():
-        layers = rx.bfs_layers(graph, [file])
-        for depth in range(1, len(layers)):
-            runs += file, depth, len(layers[depth])
-        headers += chain.from_iterable(layers[1:])
-        if len(headers) >= _PAIRS_AT_ONCE or file == starts[-1]:
-            files, distances, lengths = np.array(runs, np.int32).reshape(-1, 3).T
-            found = pack(np.repeat(files, lengths), np.array(headers, np.int32))
-            order = np.argsort(found)
-            pairs[done : done + len(found)] = found[order]
-            depths[done : done + len(found)] = np.repeat(distances, lengths)[order]
-            done += len(found)
-            headers, runs = [], []
-    return pairs, depths
+    visits = Visits._make(map(np.concatenate, zip(*found, strict=True)))
+    pairs = Visits._make(column[visits.depths != 0] for column in visits)
+    all_possible = np.concatenate(possible_pairs)
+    return Closure(pairs, all_possible, _totals(graph, visits, all_possible))
 
 
-def _count_pairs(graph: "rx.PyDiGraph[None, None]", starts: Ints) -> int:
-    """Counts with bit sets, far sooner than the pairs can be listed, and so refuses in time."""
-    groups = rx.strongly_connected_components(graph)  # those that are included come first
-    group_of = {file: group for group, files in enumerate(groups) for file in files}
-    children = [
-        {group_of[child] for file in files for child in graph.successor_indices(file)}
-        for files in groups
-    ]
-    weights = np.bincount([group_of[file] for file in starts.tolist()], minlength=len(groups))
-    ends = np.cumsum([len(files) for files in groups]).tolist()
-    total = -len(starts)
-    for low in range(0, graph.num_nodes(), _BITS_AT_ONCE):
-        reach: dict[int, int] = {}
-        for group in range(int(np.searchsorted(ends, low, side="right")), len(groups)):
-            first, end = max(ends[group] - len(groups[group]) - low, 0), ends[group] - low
-            bits = (1 << min(end, _BITS_AT_ONCE)) - (1 << first) if first < _BITS_AT_ONCE else 0
-            for child in children[group]:
-                bits |= reach.get(child, 0)
-            if bits:
-                reach[group] = bits
-                total += int(weights[group]) * bits.bit_count()
-        if total > limits.TRANSITIVE_PAIRS:
-            raise EtlError(
-                f"This site has more than {limits.TRANSITIVE_PAIRS:,} (file, header) pairs, which "
-                "is the limit. Run Doxygen on its parts, and load them one by one."
-            )
-    return total
+def all_pairs(size: int, edges: Ints) -> Ints:
+    """Gives every (file, header) pair that these sorted edges join, packed and sorted."""
+    walker = Walker(size, edges, NO_TRIPLES)
+    batches = map(walker.walk, walker.batches(np.flatnonzero(count_pairs(size, edges))))
+    pairs = (visits.packed()[visits.depths != 0] for visits in batches)
+    return np.concatenate([np.zeros(0, np.int64), *pairs])
+
+
+def _with_depths_of(chained: Visits, visits: Visits) -> Visits:
+    places = find(visits.packed(), chained.packed())
+    return visits._replace(depths=np.where(places == NONE, NONE, chained.depths[places]))
+
+
+def _pairs_beyond(sure: Visits, wider: Visits) -> Ints:
+    is_extra = ~among(wider.packed(), sure.packed())
+    return np.column_stack([wider.starts[is_extra], wider.files[is_extra]])
+
+
+def _totals(graph: IncludeGraph, visits: Visits, possible_pairs: Ints) -> Totals:
+    def per_file(files: Ints, amounts: Ints | int) -> Ints:
+        sums = np.zeros(graph.size, np.int64)
+        np.add.at(sums, files, amounts)
+        return sums
+
+    weights = graph.weigh(visits)
+    pulled_in = Costs._make(per_file(visits.starts, weight) for weight in weights)
+    of_sources = weights.headers * graph.is_source[visits.starts]
+    return Totals(
+        *pulled_in,
+        possible_headers=per_file(possible_pairs[:, 0], 1),
+        includers=per_file(visits.files, weights.headers),
+        sources=per_file(visits.files, of_sources),
+        added_lines=per_file(visits.files, of_sources * weights.lines),
+    )

@@ -1,64 +1,99 @@
-"""Directed graphs over file numbers, with edges as an array of (includer, included) rows."""
+"""Directed graphs over file numbers. Edges are an array with one (file, header) row each."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterable
 
 import numpy as np
 import rustworkx as rx
 
-from etl.records.arrays import Flags, Ints
+from etl.records.arrays import NONE, Flags, Ints
 
 
 def as_edges(pairs: Iterable[tuple[int, int]]) -> Ints:
+    """Gives (file, header) pairs as an array, which has two columns even if it is empty."""
     return np.array(list(pairs), np.int32).reshape(-1, 2)
 
 
-def pack(starts: Ints, ends: Ints) -> Ints:
-    """One sortable number for each pair."""
-    return starts.astype(np.int64) << 32 | ends
+def pack(files: Ints, headers: Ints) -> Ints:
+    """Gives one number for each pair, so that pairs can be sorted and searched."""
+    return files.astype(np.int64) << 32 | headers
 
 
 def unpack(packed: Ints) -> Ints:
-    """A view of the two halves of each number, with no copy."""
+    """Gives packed pairs as edges again, without copying them."""
     return packed.astype("<i8", copy=False).view("<i4").reshape(-1, 2)[:, ::-1]
 
 
-def among(packed: Ints, sorted_packed: Ints) -> Flags:
-    if len(sorted_packed) == 0:
-        return np.zeros(len(packed), np.bool_)
-    nearest = np.searchsorted(sorted_packed, packed).clip(max=len(sorted_packed) - 1)
-    found: Flags = sorted_packed[nearest] == packed
-    return found
+def find(wanted: Ints, sorted_values: Ints) -> Ints:
+    """Gives the place of each wanted value among the sorted ones, or NONE if it is not there."""
+    if len(sorted_values) == 0:
+        return np.full(len(wanted), NONE)
+    places = np.searchsorted(sorted_values, wanted).clip(max=len(sorted_values) - 1)
+    return np.where(sorted_values[places] == wanted, places, NONE)
+
+
+def among(wanted: Ints, sorted_values: Ints) -> Flags:
+    """Tells for each wanted value whether it is one of the sorted ones."""
+    return np.not_equal(find(wanted, sorted_values), NONE)
 
 
 def union(*edges: Ints) -> Ints:
-    """Sorted, and without repeats."""
+    """Gives all these edges in one array, sorted and without repeats."""
     packed = np.sort(pack(*np.concatenate(edges).T))
     return unpack(packed[np.diff(packed, prepend=-1) != 0])
 
 
 def flags(size: int, chosen: Iterable[int] | Ints) -> Flags:
+    """Gives `size` flags, of which the chosen ones are set."""
     result = np.zeros(size, np.bool_)
     result[chosen if isinstance(chosen, np.ndarray) else list(chosen)] = True
     return result
 
 
+def as_tuples(edges: Ints) -> list[tuple[int, int]]:
+    """Gives edges in the form that rustworkx takes."""
+    return list(zip(*edges.T.tolist(), strict=True))
+
+
 def digraph(size: int, edges: Ints) -> "rx.PyDiGraph[None, None]":
+    """Gives a rustworkx graph of the files 0 to `size` - 1."""
     graph: rx.PyDiGraph[None, None] = rx.PyDiGraph()
     graph.add_nodes_from([None] * size)
-    graph.extend_from_edge_list(list(zip(*edges.T.tolist(), strict=True)))
+    graph.extend_from_edge_list(as_tuples(edges))
     return graph
 
 
-def reaching(targets: Flags, edges: Ints) -> Flags:
-    """The targets, and every file with a path to one."""
-    if not targets.any():
-        return targets
-    layers = rx.bfs_layers(digraph(len(targets), edges[:, ::-1]), np.flatnonzero(targets).tolist())
-    return flags(len(targets), (file for layer in layers for file in layer))
+def nearest_targets(targets: Iterable[int], edges: Ints) -> dict[int, int]:
+    """Gives, for each file that is a target or has a chain to one, the nearest target."""
+    nearest = {target: target for target in targets}
+    includers = defaultdict(list)
+    for file, header in as_tuples(edges) if nearest else ():
+        includers[header].append(file)
+    queue = deque(nearest)
+    while queue:
+        header = queue.popleft()
+        for file in includers[header]:
+            if file not in nearest:
+                nearest[file] = nearest[header]
+                queue.append(file)
+    return nearest
+
+
+def reaching(is_target: Flags, edges: Ints) -> Flags:
+    """Flags the targets, and every file with a chain to one."""
+    return flags(len(is_target), nearest_targets(np.flatnonzero(is_target).tolist(), edges))
 
 
 def cycles(size: int, edges: Ints) -> list[list[int]]:
-    """The groups of files that pull each other in. A file that includes itself is one."""
+    """Gives the groups of files that pull each other in. A file that includes itself is one."""
     loops = set(edges[edges[:, 0] == edges[:, 1], 0].tolist())
     groups = rx.strongly_connected_components(digraph(size, edges))
     return [group for group in groups if len(group) > 1 or group[0] in loops]
+
+
+def group_numbers(size: int, groups: Iterable[list[int]]) -> Ints:
+    """Gives each file the number of its group, from 1, or NONE if it is in none."""
+    numbers = np.full(size, NONE)
+    for number, group in enumerate(groups, start=1):
+        numbers[group] = number
+    return numbers

@@ -1,107 +1,121 @@
-"""The (source, header) pairs that disappear when one `#include` is deleted.
+"""What the sources lose when one `#include` is cut.
 
-Seen from a source, deleting `file -> header` loses something only if that line is the one way
-in to the header. Then it loses all that the header dominates.
+Seen from one source, a file *dominates* a header if every chain to that header passes through it.
+Cutting `file -> header` loses something only if that include is the only way in to the header.
+The source then loses the header, and all that the header dominates.
 """
 
-from collections import Counter
-from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import rustworkx as rx
 
-from etl.records.arrays import Flags, Ints
-from etl.transform.graph.digraph import as_edges, cycles, digraph, flags, pack, unpack
-
-# One sum counts all pairs in its low half and those of project headers in its high half.
-_PROJECT_HEADER = 1 + (1 << 32)
-_EXTERNAL_HEADER = 1
-_SOURCES_WORTH_A_PART = 500
-_SOURCES_PER_SUBGRAPH = 200
-
-
-class CostModel(NamedTuple):
-    direct: Ints  # the includes to price
-    possible: Ints  # every include that exists or could
-    pairs: Ints  # packed and sorted; only these known pairs count as saved
-    is_external: Flags
-    sources: Ints  # those whose every way to a project header is among `possible`
-    counts_externals: Flags  # per file: so is its every way to an external
-
-    def split(self, parts: int) -> list["CostModel"]:
-        """Savings add up over the sources, so each part can go to another worker."""
-        parts = min(parts, 1 + len(self.sources) // _SOURCES_WORTH_A_PART)
-        return [self._of(sources) for sources in np.array_split(self.sources, parts)]
-
-    def _of(self, sources: Ints) -> "CostModel":
-        is_wanted = flags(len(self.is_external), sources)[unpack(self.pairs)[:, 0]]
-        return self._replace(sources=sources, pairs=self.pairs[is_wanted])
+from etl.records.arrays import NONE, Flags, Ints
+from etl.transform.facts import Unseen
+from etl.transform.graph.digraph import (
+    among,
+    as_tuples,
+    digraph,
+    find,
+    flags,
+    pack,
+    reaching,
+    union,
+)
+from etl.transform.graph.include_graph import Costs, IncludeGraph
+from etl.transform.graph.walks import Visits
 
 
-def savings(model: CostModel) -> Ints:
-    """Per direct include: the pairs saved, and how many of those have a project header."""
-    size = len(model.is_external)
-    graph = digraph(size, model.possible)
-    children = [list(graph.successor_indices(file)) for file in range(size)]
-    cycle_of = {file: n for n, cycle in enumerate(cycles(size, model.possible)) for file in cycle}
-    weights = np.where(model.is_external, _EXTERNAL_HEADER, _PROJECT_HEADER)
-    sources = model.sources if len(model.direct) else model.sources[:0]
-    firsts, ends = (np.searchsorted(model.pairs, pack(s, 0 * s)) for s in (sources, sources + 1))
+class Pricing(NamedTuple):
+    """What may be counted, given the includes that the input cannot rule out."""
 
-    saved: Counter[tuple[int, int]] = Counter()
-    dominators = _dominators(sources.tolist(), graph, children)
-    for (source, dominator), first, end in zip(dominators, firsts, ends, strict=True):
-        headers = unpack(model.pairs[first:end])[:, 1]
-        if not model.counts_externals[source]:
-            headers = headers[~model.is_external[headers]]
-        worth = dict(zip(headers.tolist(), weights[headers].tolist(), strict=True))
-        bypassed = _bypassed(dominator, children, cycle_of)
-        for layer in reversed(rx.bfs_layers(graph, [source])[1:]):
-            for header in layer:
-                if lost := worth.get(header):
-                    file = dominator[header]
-                    worth[file] = worth.get(file, 0) + lost
-                    if header not in bypassed:
-                        saved[file, header] += lost
-
-    totals = np.array([saved[file, header] for file, header in model.direct.tolist()], np.int64)
-    return unpack(totals)[:, ::-1]
+    edges: Ints  # every include that exists or could
+    counts_headers: Flags  # per file: it is a source, and `edges` has all its ways to any header
+    counts_externals: Flags  # per file: `edges` has all its ways to an external
 
 
-def _dominators(
-    sources: list[int], graph: "rx.PyDiGraph[None, None]", children: list[list[int]]
-) -> Iterator[tuple[int, dict[int, int]]]:
-    """rustworkx pays for the whole graph on every call, so it is given only the part in reach."""
-    for first in range(0, len(sources), _SOURCES_PER_SUBGRAPH):
-        some = sources[first : first + _SOURCES_PER_SUBGRAPH]
-        files = [file for layer in rx.bfs_layers(graph, some) for file in layer]
-        place = {file: at for at, file in enumerate(files)}
-        part = digraph(
-            len(files), as_edges((place[f], place[h]) for f in files for h in children[f])
-        )
-        for source in some:
-            found = rx.immediate_dominators(part, place[source])
-            yield source, {files[header]: files[file] for header, file in found.items()}
+def pricing(graph: IncludeGraph, unseen: Unseen) -> Pricing:
+    """Leaves out each source for which an unseen include could undo any saving."""
+    edges = union(graph.sure, unseen.includes)
+    return Pricing(
+        edges=edges,
+        counts_headers=graph.is_source
+        & ~reaching(flags(graph.size, unseen.may_include_anything), edges),
+        counts_externals=~reaching(flags(graph.size, unseen.may_include_externals), edges),
+    )
 
 
-def _bypassed(
-    dominator: dict[int, int], children: list[list[int]], cycle_of: dict[int, int]
-) -> set[int]:
-    """The headers with a way in that does not come straight from their immediate dominator."""
-    return {
-        header
-        for file in dominator
-        for header in children[file]
-        if dominator[header] != file != header
-        and not (header in cycle_of and _leads_back(file, header, dominator, cycle_of))
-    }
+def savings(graph: IncludeGraph, prices: Pricing, sources: Ints) -> Costs:
+    """Gives, per direct include, what these sorted sources together lose without it."""
+    walker = graph.walker(prices.edges)
+    sure = graph.walker(graph.sure) if len(prices.edges) > len(graph.sure) else None
+    direct = pack(*graph.direct.T)
+    saved = Costs._make(np.zeros(len(direct), np.int64) for _ in Costs._fields)
+    for starts in walker.batches(sources):
+        visits = walker.walk(starts)
+        is_counted = prices.counts_externals[visits.starts] | ~graph.is_external[visits.files]
+        if sure:
+            is_counted &= among(visits.packed(), sure.walk(starts).packed())
+        weights = [weight * is_counted for weight in graph.weigh(visits)]
+
+        dominators = _nearest_dominators(visits, prices.edges, graph)
+        _add_dominated(weights, dominators, visits.depths)
+        lost = _with_one_way_in(*walker.edges_between(starts, visits), dominators, visits.depths)
+        includes = find(pack(visits.files[dominators[lost]], visits.files[lost]), direct)
+        lost, includes = lost[includes != NONE], includes[includes != NONE]
+        for total, weight in zip(saved, weights, strict=True):
+            np.add.at(total, includes, weight[lost])
+    return saved
 
 
-def _leads_back(
-    file: int, header: int, dominator: dict[int, int], cycle_of: dict[int, int]
-) -> bool:
-    """Whether the file is itself reached only through the header, and so is no way in to it."""
-    while file != header and cycle_of.get(file) == cycle_of[header] and dominator[file] != file:
-        file = dominator[file]
-    return file == header
+def _nearest_dominators(visits: Visits, edges: Ints, graph: IncludeGraph) -> Ints:
+    """Gives, per visit, the visit of its nearest dominator. A source has itself."""
+    # rustworkx pays for the whole graph on every call, so it gets only the files in reach.
+    is_reached = flags(graph.size, visits.files)
+    node_of = np.cumsum(is_reached) - 1
+    is_inside = is_reached[edges[:, 0]] & is_reached[edges[:, 1]]
+    part = digraph(int(is_reached.sum()), node_of[edges[is_inside]])
+    omitted = graph.omitted[is_reached[graph.omitted].all(axis=1)]
+
+    nodes = node_of[visits.files]
+    visit_of = np.empty(part.num_nodes(), np.int64)
+    dominators = np.arange(len(nodes))
+    firsts = np.flatnonzero(np.diff(visits.starts, prepend=NONE)).tolist()
+    for first, end in pairwise([*firsts, len(nodes)]):
+        source = visits.starts[first]
+        closed = as_tuples(node_of[omitted[omitted[:, 0] == source, 1:]])
+        part.remove_edges_from(closed)
+        found = rx.immediate_dominators(part, int(node_of[source]))
+        part.extend_from_edge_list(closed)
+        visit_of[nodes[first:end]] = np.arange(first, end)
+        dominated = visit_of[np.fromiter(found.keys(), np.int64, len(found))]
+        dominators[dominated] = visit_of[np.fromiter(found.values(), np.int64, len(found))]
+    return dominators
+
+
+def _add_dominated(weights: list[Ints], dominators: Ints, depths: Ints) -> None:
+    """Adds to each header's weights those of all that it dominates, which lie deeper than it."""
+    below_headers = np.flatnonzero(depths[dominators] > 0)
+    deepest_first = below_headers[np.argsort(-depths[below_headers])]
+    for layer in np.split(deepest_first, np.flatnonzero(np.diff(depths[deepest_first])) + 1):
+        for weight in weights:
+            np.add.at(weight, dominators[layer], weight[layer])
+
+
+def _with_one_way_in(origins: Ints, targets: Ints, dominators: Ints, depths: Ints) -> Ints:
+    """Gives the visits of headers that just one of these edges leads in to.
+
+    In a cycle an edge can come from a file that is itself reached only through the header. That
+    is no way in. Such a file lies no higher than the header, and its dominators lead up to it.
+    """
+    ways_in = np.bincount(targets, minlength=len(depths))
+    from_dominator = flags(len(depths), targets[origins == dominators[targets]])
+    dominates = flags(len(depths), dominators) | flags(len(depths), targets[origins == targets])
+    suspects = np.flatnonzero((from_dominator & dominates & (depths > 0))[targets])
+    climbers, headers = origins[suspects], targets[suspects]
+    while len(headers):
+        np.subtract.at(ways_in, headers[climbers == headers], 1)
+        is_deeper = depths[climbers] > depths[headers]
+        climbers, headers = dominators[climbers[is_deeper]], headers[is_deeper]
+    return np.flatnonzero((ways_in == 1) & (depths > 0))

@@ -91,7 +91,7 @@ class _Evidence:
         return twins + mutual
 
     def _could_be_cycle(self, one: PlacedMap, other: PlacedMap) -> bool:
-        """Two files of a cycle have the same files in their maps, as far as those are not cut."""
+        """Two files of a cycle have the same files in their maps, unless those are truncated."""
         files = {d: self.members[d] | {d.root} for d in (one, other)}
         return all(
             files[b] <= files[a] or len(a.files) == self.largest or not a.map.has_root

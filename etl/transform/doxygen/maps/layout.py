@@ -10,21 +10,21 @@ import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
 from etl.transform.doxygen.statements import Statements
-from etl.transform.graph.digraph import cycles, flags, union
+from etl.transform.graph.digraph import cycles, flags, group_numbers, union
 
 
 class Layout(NamedTuple):
     """Per map."""
 
-    follows_walk: Flags  # within each known cycle, a higher number is always on a lower row
+    is_reliable: Flags  # within each known cycle, a higher number is always on a lower row
     has_cycle: Flags
 
 
 def check_layout(statements: Statements) -> Layout:
+    """Tells which maps show a known cycle, and whether it is drawn in the order of the walk."""
     maps = statements.maps
-    cycle_of = np.full(len(statements.in_use) + 1, NONE)  # the last entry serves blank boxes
-    for number, cycle in enumerate(_known_cycles(statements)):
-        cycle_of[cycle] = number
+    # One entry more than there are files, which the NONE of a blank box then picks.
+    cycle_of = group_numbers(len(statements.in_use) + 1, _known_cycles(statements))
 
     boxes = np.flatnonzero(cycle_of[maps.files] != NONE)
     in_map = maps.holding(boxes)

@@ -22,7 +22,7 @@ class PlacedMap:
         return set(self.files.tolist()) - {NONE, self.root}
 
     def possible_children(self) -> set[int]:
-        """Even a cut graph shows all of its root's own."""
+        """Even a truncated graph shows all of its root's own."""
         if (edges := self.map.edges) is None:
             return self.members()
         return set(self.files[edges[edges[:, 0] == 0, 1]].tolist())

@@ -61,7 +61,7 @@ def place_maps(
 
 
 def _without_emptied(placed_maps: list[PlacedMap], problems: Problems) -> list[PlacedMap]:
-    """An empty map is sound in a very old site, and cut off in one whose maps have wrappers."""
+    """An empty map is sound in a very old site, and damaged in one whose maps have wrappers."""
     if not any(d.map.path for d in placed_maps if d.document.format == "map"):
         return placed_maps
     empty = {

@@ -1,38 +1,34 @@
 """Every include that could exist besides the known ones. Savings are counted as if they all did,
 so that deleting a line saves at least what is promised."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from etl.records.arrays import NONE, Flags, Ints
+from etl.records.arrays import NONE, Flags
+from etl.transform.doxygen.maps.columns import MapColumns
 from etl.transform.doxygen.maps.deduction import Deduced
 from etl.transform.doxygen.maps.trust import Trust
-from etl.transform.doxygen.statements import MapColumns, Statements
+from etl.transform.doxygen.statements import Statements
+from etl.transform.facts import Unseen
 from etl.transform.graph.digraph import as_edges, flags, union
 
 # Each further map can only narrow a file's candidates, so stopping early is safe.
 _MAPS_PER_FILE = 6
 
 
-class Unknown(NamedTuple):
-    possible: Ints
-    is_unbounded: Flags  # could include anything
-
-
-def unknown_includes(
+def unseen_includes(
     statements: Statements,
     deduced: Deduced,
     trust: Trust,
-    rows_follow_walk: Flags,
+    is_reliable: Flags,
     blanks_hide_files: bool,
-) -> Unknown:
+) -> Unseen:
+    """Gives the includes that the maps leave room for, and the files that they do not limit."""
     maps = statements.maps
     needs_bound = ~trust.knows_includes
-    unsolved = maps.select(~maps.is_reverse & (needs_bound & ~deduced.solved)[maps.roots])
+    unsolved = maps.select(~maps.is_reverse & (needs_bound & ~deduced.is_solved)[maps.roots])
     any_box = np.column_stack([np.repeat(unsolved.roots, unsolved.sizes), unsolved.files])
     candidates = _of_open_files(
-        maps.select(~maps.is_reverse & trust.is_whole & rows_follow_walk), trust.is_open
+        maps.select(~maps.is_reverse & trust.is_whole & is_reliable), trust.is_open
     )
 
     is_unbounded = trust.has_loss | (trust.is_open & ~flags(len(needs_bound), candidates))
@@ -40,26 +36,30 @@ def unknown_includes(
         is_unbounded |= ~statements.has_list & (
             statements.blank_counts > 0
         )  # a blank may be a detour
-    possible = union(
-        deduced.possible[needs_bound[deduced.possible[:, 0]]],
+    includes = union(
+        deduced.candidates[needs_bound[deduced.candidates[:, 0]]],
         any_box[unsolved.files != NONE],
         as_edges((file, header) for file, headers in candidates.items() for header in headers),
     )
-    return Unknown(possible, is_unbounded)
+    return Unseen(
+        includes=includes,
+        may_include_anything=np.flatnonzero(is_unbounded & statements.in_use),
+        may_include_externals=np.flatnonzero(~trust.knows_externals & statements.in_use),
+    )
 
 
 def _of_open_files(maps: MapColumns, is_open: Flags) -> dict[int, set[int]]:
-    """What a file without a graph includes is in every uncut graph that shows the file."""
+    """What a file without a graph includes is in every whole graph that shows the file."""
     boxes = np.flatnonzero((maps.files != NONE) & is_open[maps.files])
     starts = maps.starts
-    owners = maps.holding(boxes)
-    order = np.lexsort([maps.sizes[owners], maps.files[boxes]])
+    holders = maps.holding(boxes)
+    order = np.lexsort([maps.sizes[holders], maps.files[boxes]])
     files = maps.files[boxes[order]]
     chosen = order[np.arange(len(files)) - np.searchsorted(files, files) < _MAPS_PER_FILE]
 
     candidates: dict[int, set[int]] = {}
-    for box, owner in zip(boxes[chosen].tolist(), owners[chosen].tolist(), strict=True):
-        span = slice(starts[owner], starts[owner] + maps.sizes[owner])
+    for box, holder in zip(boxes[chosen].tolist(), holders[chosen].tolist(), strict=True):
+        span = slice(starts[holder], starts[holder] + maps.sizes[holder])
         file = int(maps.files[box])
         if candidates.get(file) != set():
             in_this_map = set(maps.files[span][_could_be_children(maps, box, span)].tolist())

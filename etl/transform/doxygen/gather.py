@@ -1,0 +1,45 @@
+"""From a site's documents to what they state, step by step."""
+
+from functools import partial
+
+from etl.records.doxygen import Site
+from etl.records.snapshot import Heading, Options
+from etl.transform.doxygen.catalog import Catalog
+from etl.transform.doxygen.conclusions import conclude
+from etl.transform.doxygen.current import current_files
+from etl.transform.doxygen.labels import describe_files
+from etl.transform.doxygen.lists import resolve_lists, without_contradicted
+from etl.transform.doxygen.maps.boxes import name_boxes
+from etl.transform.doxygen.maps.placement import place_maps
+from etl.transform.doxygen.problems import Problems
+from etl.transform.doxygen.rows import site_rows
+from etl.transform.doxygen.statements import collect_statements
+from etl.transform.facts import Gathered
+
+
+def gather(site: Site, options: Options) -> Gathered:
+    """Gives a site's files and its own rows, and the way to its facts."""
+    problems = Problems(site.documents)
+    catalog = Catalog()
+
+    current = current_files(site.documents, catalog, problems)
+    placed_maps, links, skipped_graphs = place_maps(current, catalog, options.direction, problems)
+    lists = resolve_lists(current, placed_maps, links.undocumented, catalog, problems)
+    placed_maps = without_contradicted(placed_maps, lists, catalog, problems)
+    name_boxes(placed_maps, links, lists, catalog)
+    statements = collect_statements(placed_maps, lists, current, catalog)
+    files = describe_files(catalog, statements.in_use, options.strip_prefixes)
+
+    heading = Heading(
+        origin=site.origin,
+        options=options,
+        project=current.most_stated("project"),
+        version=current.most_stated("version"),
+        doxygen_version=current.most_stated("doxygen_version"),
+        skipped_graphs=site.origin.other_graphs + skipped_graphs,
+        problems=problems.found,
+        has_every_file=current.has_every_file,
+        has_includes=len(statements.maps.files) + len(statements.stated) > 0,
+    )
+    own_rows = site_rows(current, placed_maps, links)
+    return Gathered(heading, files, own_rows, partial(conclude, statements, files))
