@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from etl.database.tables import AREA_STORAGE
 from etl.database.writing import is_postgres
 from etl.records.arrays import NONE
 
@@ -73,8 +72,7 @@ def _insert(cursor: Any, table: sa.Table, columns: Columns) -> None:
 
 
 def _copy(cursor: Any, table: sa.Table, columns: Columns) -> None:
-    name = AREA_STORAGE if table.name == "areas" else table.name
-    statement = f"COPY {name} ({', '.join(columns)}) FROM STDIN"
+    statement = f"COPY {table.name} ({', '.join(columns)}) FROM STDIN"
     if _is_all_integers(columns):
         with cursor.copy(f"{statement} (FORMAT BINARY)") as copy:
             copy.write(_COPY_HEADER + _binary_rows(table, columns) + _COPY_TRAILER)
