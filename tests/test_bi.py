@@ -15,8 +15,8 @@ import sqlalchemy as sa
 
 from benchmarks.generate import write_xml
 from etl.database import bundled_sql
-from etl.database.address import Database
 from tests.support import ROOT, SEEDS, truth
+from tests.support.databases import execute
 
 VIEWS = list(bundled_sql.read_all("views"))
 WHOLE_NUMBER = re.compile(r"depth|cycle|saved_\w+|\w+_count")
@@ -77,6 +77,7 @@ def test_every_view_has_the_same_rows_on_both_databases(etl, fill, postgres_url)
 
 def test_foreign_keys_are_declared(etl, database):
     etl("load", SEEDS)
+    of_areas = [("areas", f"{name}_id", f"{name}s") for name in ("map", "file", "link")]
     keys = sa.inspect(engine_for(database)).get_multi_foreign_keys()
     assert {
         (table, *key["constrained_columns"], key["referred_table"])
@@ -86,10 +87,20 @@ def test_foreign_keys_are_declared(etl, database):
         *((table, "snapshot_id", "snapshots") for table in ("documents", "files", "links", "maps")),
         ("maps", "document_id", "documents"),
         ("maps", "file_id", "files"),
-        ("areas", "map_id", "maps"),
-        ("areas", "file_id", "files"),
-        ("areas", "link_id", "links"),
+        *(of_areas if "://" not in database else ()),
     }
+
+
+def test_postgres_enforces_every_key_that_it_declares(etl, postgres_url):
+    """A key does not hold for the rows of a child table, nor for those from before NOT VALID."""
+    etl("load", SEEDS, "--db", postgres_url)
+    unenforced = """
+        SELECT conname FROM pg_constraint WHERE NOT convalidated
+        UNION ALL SELECT inhparent::regclass::text FROM pg_inherits
+    """
+    assert etl.rows(unenforced, "--db", postgres_url) == []
+    with pytest.raises(psycopg.errors.ForeignKeyViolation):
+        execute(postgres_url, "DELETE FROM files")
 
 
 def test_postgres_has_a_comment_on_every_table_view_and_column(etl, postgres_url):
@@ -149,9 +160,6 @@ def test_grants_survive_a_reload(etl, postgres_url, reader_url, tmp_path):
 
 def test_a_users_own_view_survives_a_reload(etl, database, tmp_path):
     etl("load", SEEDS)
-    connection = Database(database).connect()
-    connection.execute("CREATE VIEW mine AS SELECT file, header FROM transitive_includes")
-    connection.commit()
-    connection.close()
+    execute(database, "CREATE VIEW mine AS SELECT file, header FROM transitive_includes")
     etl("load", write_xml({"a.cpp": ["map"]}, tmp_path / "xml"), "--snapshot", "seeds")
     assert etl.rows("SELECT file, header FROM mine") == [("a.cpp", "map")]

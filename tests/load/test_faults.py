@@ -4,8 +4,6 @@ import os
 import random
 import resource
 import signal
-import subprocess
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -18,8 +16,8 @@ from benchmarks import generate
 from etl.database.address import Database
 from etl.workers import WORKER_COUNT
 from tests.support import SEEDS
+from tests.support.processes import KILLS, finish, start
 
-KILLS = int(os.environ.get("KILLS", "4"))
 STATE = """
     SELECT
         name, pair_count,
@@ -35,19 +33,6 @@ STATE = """
 def large(tmp_path_factory):
     """Enough maps for worker processes."""
     return generate.write_maps(generate.library(1), tmp_path_factory.mktemp("large") / "maps")
-
-
-def start(*arguments, **options):
-    command = [sys.executable, "-m", "etl", *map(str, arguments)]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, text=True, start_new_session=True, **pipes, **options)
-
-
-def finish(process):
-    """Workers share the pipes, so this returns only when none is left behind."""
-    error = process.communicate(timeout=120)[1]
-    assert "Traceback" not in error
-    return process.returncode, error
 
 
 def wait_for(condition):

@@ -2,7 +2,6 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,8 +9,10 @@ from alembic.script import ScriptDirectory
 
 from benchmarks.generate import chain, library
 from etl.database import upgrades
-from etl.database.address import REVISION, Database
+from etl.database.address import REVISION
+from etl.database.revisions import OLDER_REVISIONS
 from tests.support import ROOT, SEEDS
+from tests.support.databases import execute
 
 LATER_MIGRATION = """
 import os
@@ -26,12 +27,6 @@ def upgrade():
 """
 
 
-def execute(address, statement):
-    with closing(Database(address).connect(create=True)) as connection:
-        connection.execute(statement)
-        connection.commit()
-
-
 def alembic(*arguments, folder=ROOT, **variables):
     command = [sys.executable, "-m", "alembic", *arguments]
     return subprocess.run(
@@ -40,7 +35,8 @@ def alembic(*arguments, folder=ROOT, **variables):
 
 
 def test_the_code_knows_the_newest_migration():
-    assert ScriptDirectory(ROOT / "migrations").get_current_head() == REVISION
+    newest_first = [m.revision for m in ScriptDirectory(ROOT / "migrations").walk_revisions()]
+    assert newest_first == [REVISION, *reversed(OLDER_REVISIONS)]
 
 
 def test_alembic_builds_the_tables_that_the_code_describes(etl, database):
@@ -54,7 +50,12 @@ def test_alembic_builds_the_tables_that_the_code_describes(etl, database):
 def test_a_newer_schema_is_refused(etl, database):
     etl("load", SEEDS)
     execute(database, "UPDATE alembic_version SET version_num = 'etl_9999'")
-    for command in (["load", SEEDS, "--snapshot", "other"], ["top"], ["drop", "seeds"]):
+    for command in (
+        ["load", SEEDS, "--snapshot", "other"],
+        ["top"],
+        ["drop", "seeds"],
+        ["upgrade"],
+    ):
         assert "newer version" in etl.refused(*command)
     execute(database, f"UPDATE alembic_version SET version_num = '{REVISION}'")
     assert [row["snapshot"] for row in etl.json("snapshots")] == ["seeds"]

@@ -3,16 +3,15 @@ from pathlib import Path
 
 import pytest
 
+from etl.database.tables import metadata
 from tests.support import SEEDS, truth
+from tests.support.databases import execute
 from tests.support.maps import map_text, write_files
 from tests.support.sample import PROJECT
 
-TABLES = ["snapshots", "documents", "files", "links", "maps", "areas", "pull_ins", "includes"]
-TABLES += ["file_counts", "directory_includes", "problems"]
-
 
 def contents(etl):
-    return {table: sorted(etl.rows(f"SELECT * FROM {table}"), key=str) for table in TABLES}
+    return {table: sorted(etl.rows(f"SELECT * FROM {table}"), key=str) for table in metadata.tables}
 
 
 def test_loading_again_changes_nothing(etl, database):
@@ -51,10 +50,20 @@ def test_a_default_name_is_never_taken_from_another_input(etl, database):
 def test_drop_leaves_no_row(etl, database, site):
     (site / "html" / "x_8h__incl.map").write_text("<map")
     etl("load", site)
-    assert all(contents(etl).values())
+    unused = {"omitted_includes", "possible_direct_includes", "possible_pull_ins", "directives"}
+    assert {table for table, rows in contents(etl).items() if not rows} <= unused
     assert "no snapshot other" in etl.refused("drop", "other")
     etl("drop", "Demo 2.1")
     assert not any(contents(etl).values())
+
+
+def test_a_load_after_the_user_deleted_from_snapshots(etl):
+    """SQLite lets that through, and gives the next snapshot the same id."""
+    etl("load", SEEDS)
+    execute("includes.db", "DELETE FROM snapshots")
+    etl.load_project(PROJECT)
+    assert etl.depths() == truth.depths(PROJECT)
+    assert etl.rows("SELECT count(*) FROM areas") == [(0,)]
 
 
 def test_a_broken_map_stops_only_a_strict_load(etl, database):

@@ -22,16 +22,22 @@ _UNTELLING_FOLDERS = frozenset(["html", "xml", "doc", "docs", "doxygen"])
 
 
 class Found(NamedTuple):
+    """A document that is not parsed yet."""
+
     path: str  # relative to the site
     claim: Claim
 
 
 class FoundSite(NamedTuple):
+    """The documents of one Doxygen run."""
+
     origin: Origin
     documents: list[Found]
 
 
 class Survey(NamedTuple):
+    """The sites of the input, and the kinds of Doxygen output in it that cannot be read."""
+
     sites: list[FoundSite]
     unsupported: set[str]
 
@@ -44,7 +50,10 @@ class _Folder:
 
 
 def survey(paths: Sequence[Path], workers: Workers, *, as_one: bool = False) -> Survey:
-    """With `as_one`, paths that each hold a part of one set of loose graphs form one site."""
+    """Takes folders, archives and files, and gives the sites in them.
+
+    With `as_one`, paths that each hold a part of one set of loose graphs form one site.
+    """
     folders: defaultdict[str, _Folder] = defaultdict(_Folder)
     unsupported: set[str] = set()
     for given in paths:
@@ -97,8 +106,11 @@ def _pair_up(folders: dict[str, _Folder]) -> dict[str, dict[str, _Folder]]:
 
 
 def _site(source: str, folders: dict[str, _Folder]) -> FoundSite:
+    def from_site(place: str, name: str) -> str:
+        return f"{base_name(place)}/{name}" if len(folders) > 1 else name
+
     documents = [
-        Found(f"{base_name(place)}/{name}" if len(folders) > 1 else name, claim)
+        Found(from_site(place, name), claim)
         for place, folder in folders.items()
         for name, claim in sorted(folder.documents.items())
     ]
@@ -116,7 +128,20 @@ def _site(source: str, folders: dict[str, _Folder]) -> FoundSite:
             source, name = f"{source}/{paths[0]}", page_names.stem(paths[0]) or name
         else:
             source = f"{source}/({len(paths)} files, {_digest(paths)[:8]})"
-    return FoundSite(Origin(source, name, digest, other_graphs), documents)
+    left_out = [
+        from_site(place, other)
+        for place, folder in folders.items()
+        if folder.picked
+        for other in _files_of(Path(place))
+        if other not in folder.documents
+    ]
+    return FoundSite(Origin(source, name, digest, other_graphs, left_out), documents)
+
+
+def _files_of(folder: Path) -> list[str]:
+    """Gives what lies in a site's folder, and in the subfolders that CREATE_SUBDIRS makes."""
+    paths = [*folder.glob("*"), *folder.glob("d?/d??/*")]
+    return sorted(_printable(path.relative_to(folder).as_posix()) for path in paths)
 
 
 def _digest(lines: list[str]) -> str:
