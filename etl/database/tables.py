@@ -18,6 +18,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
 )
 
 metadata = MetaData()
@@ -205,6 +206,7 @@ Table(
     *_optional(Integer, "line_count"),
     *_optional(BigInteger, "total_lines", "project_total_lines", "added_lines"),
     Column("possible_count", Integer, nullable=False, server_default="0"),
+    Column("may_lack_externals", Boolean, nullable=False, server_default=false()),
 )
 Table(
     "directory_includes",

@@ -47,6 +47,7 @@ def _add_columns() -> None:
             sa.Column("project_total_lines", sa.BigInteger),
             sa.Column("added_lines", sa.BigInteger),
             sa.Column("possible_count", sa.Integer, nullable=False, server_default="0"),
+            sa.Column("may_lack_externals", sa.Boolean, nullable=False, server_default=sa.false()),
         ],
     }
     for table, columns in added.items():
@@ -98,6 +99,7 @@ def _doubt_old_snapshots() -> None:
     op.execute("UPDATE snapshots SET exact_file_count = 0, read_at = loaded_at")
     op.execute("""
         UPDATE file_counts SET
+            may_lack_externals = completeness != 'exact',
             completeness = CASE completeness WHEN 'exact' THEN 'likely' ELSE completeness END,
             doubt = (SELECT label FROM files WHERE files.file_id = file_counts.file_id)
                 || CASE completeness

@@ -48,6 +48,12 @@ class _Folder:
     other_graphs: set[str] = field(default_factory=set)
     picked: bool = False  # its files were named one by one
 
+    @property
+    def output(self) -> str:
+        """Which of Doxygen's outputs it holds: xml, html, or only graphs."""
+        formats = {claim.format for claim in self.documents.values()}
+        return "xml" if formats == {"xml"} else "html" if "html" in formats else "graphs"
+
 
 def survey(paths: Sequence[Path], workers: Workers, *, as_one: bool = False) -> Survey:
     """Takes folders, archives and files, and gives the sites in them.
@@ -96,13 +102,29 @@ def _are_parts(folders: list[_Folder]) -> bool:
 
 
 def _pair_up(folders: dict[str, _Folder]) -> dict[str, dict[str, _Folder]]:
-    """Each folder is a site, but `html` and `xml` side by side are one."""
+    """Each folder is a site, but one run's HTML and XML are one: side by side, or nested."""
     sites: defaultdict[str, dict[str, _Folder]] = defaultdict(dict)
     for place, folder in folders.items():
-        kind = "xml" if all(c.format == "xml" for c in folder.documents.values()) else "html"
-        source = re.sub(rf"(?i)(?<![a-z]){kind}(?=(\.(zip|t[\w.]+))?$)", "{html,xml}", place)
-        sites[source][place] = folder
+        sites[_source(place, folder)][place] = folder
+
+    unpaired = {
+        place: folders[place] for site in sites.values() if len(site) == 1 for place in site
+    }
+    nested = defaultdict(list)
+    for place, folder in unpaired.items():
+        parent = place.rpartition("/")[0]
+        if parent in unpaired and {folder.output, unpaired[parent].output} == {"html", "xml"}:
+            nested[parent].append(place)
+    for parent, (place, *others) in nested.items():
+        if not others and (outer := sites.get(_source(parent, folders[parent]))):
+            outer |= sites.pop(_source(place, folders[place]))
     return sites
+
+
+def _source(place: str, folder: _Folder) -> str:
+    """Gives the same text for `out/html` and `out/xml`, and for `html.zip` and `xml.zip`."""
+    word = "xml" if folder.output == "xml" else "html"
+    return re.sub(rf"(?i)(?<![a-z]){word}(?=(\.(zip|t[\w.]+))?$)", "{html,xml}", place)
 
 
 def _site(source: str, folders: dict[str, _Folder]) -> FoundSite:
