@@ -5,22 +5,33 @@ import io
 import os
 import re
 import sys
+from collections.abc import Sequence
 from typing import NoReturn
 
 import click
 
-from etl.cli import analyse, ask, publish, stages
-from etl.cli.render import printable
+from etl.cli import analyse, ask, catalog, cuts, publish, rankings, sql, stages
 from etl.errors import EtlError
+from etl.safe_text import printable
 
 _ERROR_STATUS = 2  # 1 is a breach found by `etl check`
 _INTERRUPTED_STATUS = 130
+_MOST_CHOICES = 50
 # A URL can turn up in any message, if it was typed where a path belongs.
 _PASSWORD = re.compile(r"(?<=:/)(/?[^:/\s]*:).*(?=@)|(password=)[^&\s]*", re.IGNORECASE)
 
 
 @click.group(
-    commands=[*stages.COMMANDS, *ask.COMMANDS, *analyse.COMMANDS, *publish.COMMANDS],
+    commands=[
+        *stages.COMMANDS,
+        *ask.COMMANDS,
+        *rankings.COMMANDS,
+        *cuts.COMMANDS,
+        *catalog.COMMANDS,
+        *sql.COMMANDS,
+        *analyse.COMMANDS,
+        *publish.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="doxygen-include-etl")
@@ -57,7 +68,7 @@ def run(arguments: list[str]) -> int:
         hint = "Options go after the command's name." if is_early else f"Try `{command} --help`."
         _report(f"Error: {error.format_message()}", hint)
     except EtlError as error:
-        _report(f"Error: {error}", *(f"  {choice}" for choice in error.choices))
+        _report(f"Error: {error}", *_listed(error.choices))
     except OSError as error:
         _report(
             f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}"
@@ -70,6 +81,12 @@ def run(arguments: list[str]) -> int:
     except Exception as error:  # a traceback could show a password, and would exit like a breach
         _report(f"Error: {type(error).__name__}: {error}")
     return _ERROR_STATUS
+
+
+def _listed(choices: Sequence[str]) -> list[str]:
+    lines = [f"  {choice}" for choice in choices[:_MOST_CHOICES]]
+    more = len(choices) - _MOST_CHOICES
+    return [*lines, f"  ... and {more:,} more"] if more > 0 else lines
 
 
 def _report(*lines: str) -> None:

@@ -14,70 +14,8 @@ from etl.cli.options import (
 )
 from etl.database.address import Database
 from etl.database.reading import reading
-from etl.query import questions
 from etl.query.diff import diff as compare
 from etl.query.snapshot import LoadedSnapshot
-
-
-@click.command()
-@with_snapshot
-@limit_option
-@externals_option
-@format_option()
-def top(snapshot: LoadedSnapshot, most: int, externals: bool, form: str) -> None:
-    """List the headers whose change rebuilds the most sources.
-
-    \b
-    Example:
-      etl top --no-external --limit 10
-    """
-    show(questions.top(snapshot, externals=externals, most=most), form)
-
-
-@click.command()
-@with_snapshot
-@limit_option
-@externals_option
-@format_option()
-def cuts(snapshot: LoadedSnapshot, most: int, externals: bool, form: str) -> None:
-    """List the #include lines whose removal saves the most.
-
-    The saving is the number of (source, header) pairs that disappear when that line goes, with any
-    repeats of it in the same file. Only your compiler can say whether the line is needed.
-
-    \b
-    Example:
-      etl cuts --limit 5
-    """
-    show(questions.cuts(snapshot, externals=externals, most=most), form)
-
-
-@click.command()
-@with_snapshot
-@format_option()
-def cycles(snapshot: LoadedSnapshot, form: str) -> None:
-    """List the files that pull each other in.
-
-    `etl why FILE FILE` shows a way round.
-
-    \b
-    Example:
-      etl cycles
-    """
-    show(questions.overview(snapshot, "cycles"), form)
-
-
-@click.command()
-@with_snapshot
-@format_option()
-def directories(snapshot: LoadedSnapshot, form: str) -> None:
-    """Count the includes between each pair of directories.
-
-    \b
-    Example:
-      etl directories --format csv
-    """
-    show(questions.directories(snapshot), form)
 
 
 @click.command()
@@ -124,4 +62,4 @@ def check(snapshot: LoadedSnapshot, rules: Path, allow_unsettled: bool, form: st
     return int(any(row.status == BREACH or not allow_unsettled for row in answer.rows))
 
 
-COMMANDS = [top, cuts, cycles, directories, diff, check]
+COMMANDS = [diff, check]

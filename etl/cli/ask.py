@@ -1,32 +1,45 @@
-"""The commands that ask about one file, or about the database."""
+"""The commands that ask about one file.
 
-import sys
+People are shown possible includes, apart from the sure ones. CSV and JSON hold them only with
+--possible, so that a program never takes one for sure without having asked for them.
+"""
 
 import click
 
-from etl.cli.options import (
-    FORMATS,
-    externals_option,
-    format_option,
-    show,
-    show_notes,
-    with_database,
-    with_snapshot,
-)
-from etl.database.address import Database
-from etl.database.reading import reading
-from etl.query import chains, diagrams, questions
-from etl.query.answer import Answer
+from etl.cli import answers
+from etl.cli.options import externals_option, with_output, with_snapshot
+from etl.cli.output import Output
+from etl.query import hierarchy, pull_ins
+from etl.query.files import find_file, find_includer
 from etl.query.snapshot import LoadedSnapshot
+
+_possible_option = click.option(
+    "--possible/--no-possible",
+    default=None,
+    help="Show or leave out what would be included under other macros or include paths. "
+    "Default: shown, except in CSV and JSON.",
+)
+
+
+def _shows_possible(choice: bool | None, form: str) -> bool:
+    return form not in ("csv", "json") if choice is None else choice
 
 
 @click.command()
 @click.argument("file")
-@with_snapshot
 @click.option("--tree", is_flag=True, help="Show each header under the file that includes it.")
 @externals_option
-@format_option()
-def headers(snapshot: LoadedSnapshot, file: str, tree: bool, externals: bool, form: str) -> None:
+@_possible_option
+@with_output()
+@with_snapshot
+def headers(
+    snapshot: LoadedSnapshot,
+    file: str,
+    tree: bool,
+    externals: bool,
+    possible: bool | None,
+    form: str,
+) -> Output:
     """List the headers that FILE pulls in, directly or not.
 
     FILE is any unique tail of a path.
@@ -35,118 +48,85 @@ def headers(snapshot: LoadedSnapshot, file: str, tree: bool, externals: bool, fo
     Example:
       etl headers aclCommon/BaseMemoryManager.cpp --tree
     """
-    question = chains.tree if tree else questions.headers
-    show(question(snapshot, file, externals=externals), form)
+    found, possible = find_includer(snapshot, file), _shows_possible(possible, form)
+    if tree:
+        branches = hierarchy.tree(snapshot, found, externals=externals)
+        return answers.tree(found.file.label, branches, form, possible)
+    result = pull_ins.headers(snapshot, found, externals=externals)
+    return answers.pull_ins("header", result, form, possible)
 
 
 @click.command()
 @click.argument("header")
-@with_snapshot
 @click.option("--sources", "sources_only", is_flag=True, help="List translation units only.")
-@format_option()
-def includers(snapshot: LoadedSnapshot, header: str, sources_only: bool, form: str) -> None:
+@_possible_option
+@with_output()
+@with_snapshot
+def includers(
+    snapshot: LoadedSnapshot, header: str, sources_only: bool, possible: bool | None, form: str
+) -> Output:
     """List the files that pull in HEADER, directly or not.
 
     \b
     Example:
       etl includers Types.hpp
     """
-    show(questions.includers(snapshot, header, sources_only=sources_only), form)
+    result = pull_ins.includers(snapshot, find_file(snapshot, header), sources_only=sources_only)
+    return answers.pull_ins("file", result, form, _shows_possible(possible, form))
 
 
 @click.command()
 @click.argument("file")
 @click.argument("header")
+@_possible_option
+@with_output()
 @with_snapshot
-@format_option()
-def why(snapshot: LoadedSnapshot, file: str, header: str, form: str) -> None:
+def why(
+    snapshot: LoadedSnapshot, file: str, header: str, possible: bool | None, form: str
+) -> Output:
     """Show the shortest chain of includes from FILE to HEADER.
 
     \b
     Example:
       etl why BaseMemoryManager.cpp Profiling.hpp
     """
-    show(chains.why(snapshot, file, header), form)
+    start, end = find_includer(snapshot, file), find_file(snapshot, header)
+    result = hierarchy.why(snapshot, start, end)
+    return answers.why(start.file, end.file, result, form, _shows_possible(possible, form))
 
 
 @click.command()
 @click.argument("file")
-@with_snapshot
 @click.option("--reverse", is_flag=True, help="Draw what pulls FILE in.")
 @click.option("--depth", type=click.IntRange(1), metavar="N", help="Stop after N includes.")
 @externals_option
-@format_option("dot", "mermaid")
+@_possible_option
+@with_output("dot", "mermaid")
+@with_snapshot
 def graph(
     snapshot: LoadedSnapshot,
     file: str,
     reverse: bool,
     depth: int | None,
     externals: bool,
+    possible: bool | None,
     form: str,
-) -> None:
+) -> Output:
     """Draw the include graph of FILE.
 
-    A dashed arrow stands for a pull-in whose chain is unknown.
+    A dashed arrow stands for a pull-in whose chain is unknown. An arrow with a label is a
+    possible include, and the label is its condition.
 
     \b
     Example:
       etl graph BaseMemoryManager.cpp --depth 3 | dot -Tsvg > graph.svg
     """
-    root, answer = diagrams.graph(snapshot, file, reverse=reverse, depth=depth, externals=externals)
-    if form in FORMATS:
-        show(answer, form)
-    else:
-        draw = diagrams.as_dot if form == "dot" else diagrams.as_mermaid
-        click.echo("\n".join(draw(root, answer)))
-        show_notes(answer, to_error=True)
+    root = find_file(snapshot, file) if reverse else find_includer(snapshot, file)
+    possible = _shows_possible(possible, form)
+    result = hierarchy.graph(
+        snapshot, root, reverse=reverse, depth=depth, externals=externals, possible=possible
+    )
+    return answers.graph(root.file.label, result, form)
 
 
-@click.command()
-@click.argument("query")
-@with_database
-@click.option(
-    "-p", "--param", "given", metavar="NAME=VALUE", multiple=True, help="The text for a :NAME."
-)
-@format_option()
-def sql(database: Database, query: str, given: tuple[str, ...], form: str) -> None:
-    """Run one read-only SQL statement. With - it is read from standard input.
-
-    \b
-    Example:
-      etl sql "SELECT file, header_count FROM file_summary ORDER BY 2 DESC LIMIT 5"
-      etl sql - -p snapshot=seeds < sql/cookbook/heaviest_sources.sql
-    """
-    statement = sys.stdin.buffer.read().decode("utf-8-sig") if query == "-" else query
-    with reading(database) as session:
-        table = session.run(statement, **dict(pair.partition("=")[::2] for pair in given))
-    show(Answer(*table), form)
-
-
-@click.command()
-@with_database
-@format_option()
-def snapshots(database: Database, form: str) -> None:
-    """List the snapshots.
-
-    \b
-    Example:
-      etl snapshots --format json
-    """
-    with reading(database) as session:
-        show(questions.snapshots(session), form)
-
-
-@click.command()
-@with_snapshot
-@format_option()
-def problems(snapshot: LoadedSnapshot, form: str) -> None:
-    """List what a load left out or has doubts about.
-
-    \b
-    Example:
-      etl problems
-    """
-    show(Answer(*snapshot.ask("problems")), form)
-
-
-COMMANDS = [headers, includers, why, graph, sql, snapshots, problems]
+COMMANDS = [headers, includers, why, graph]

@@ -1,4 +1,4 @@
-"""The options that commands share, and the printing of an answer."""
+"""The options that commands share."""
 
 import functools
 from collections.abc import Callable
@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from etl.cli.render import printable, render
+from etl.cli import output
+from etl.cli.output import FORMATS, Output
 from etl.database.address import ADDRESS_VARIABLE, DEFAULT_ADDRESS, SCHEMA_VARIABLE, Database
-from etl.database.reading import reading
 from etl.query.answer import Answer
-from etl.query.snapshot import LoadedSnapshot
+from etl.query.rankings import Scope
+from etl.query.snapshot import open_snapshot
 
 Command = Callable[..., Any]
-FORMATS = ("table", "csv", "json")
 
 
 def with_database(command: Command) -> Command:
@@ -40,22 +40,26 @@ def with_database(command: Command) -> Command:
     return wrapper
 
 
+snapshot_option = click.option(
+    "--snapshot", metavar="NAME", help="The snapshot to ask, if the database holds several."
+)
+
+
 def with_snapshot(command: Command) -> Command:
     """Adds --db, --schema and --snapshot. The command gets a `LoadedSnapshot` first."""
 
     @with_database
-    @click.option(
-        "--snapshot", metavar="NAME", help="The snapshot to ask, if the database holds several."
-    )
+    @snapshot_option
     @functools.wraps(command)
     def wrapper(database: Database, snapshot: str | None, **options: Any) -> Any:
-        with reading(database) as session:
-            return command(LoadedSnapshot(session, snapshot), **options)
+        with open_snapshot(database, snapshot) as opened:
+            return command(opened, **options)
 
     return wrapper
 
 
 def format_option(*forms: str) -> Callable[[Command], Command]:
+    """Adds --format, with any `forms` beside the usual ones. The first is the default."""
     choices = (*forms, *FORMATS)
     return click.option(
         "--format",
@@ -65,6 +69,26 @@ def format_option(*forms: str) -> Callable[[Command], Command]:
         show_default=True,
         help="The form of the output.",
     )
+
+
+def with_output(*forms: str) -> Callable[[Command], Command]:
+    """Adds --format. The command gets `form`, and returns the `Output` to print.
+
+    Put it above `with_snapshot`: printing then starts once the database is closed, so that a
+    slow reader such as `less` never holds up a load.
+    """
+
+    def decorate(command: Command) -> Command:
+        @format_option(*forms)
+        @functools.wraps(command)
+        def wrapper(form: str, **options: Any) -> int:
+            answer: Output = command(form=form, **options)
+            output.show(answer, form)
+            return answer.status
+
+        return wrapper
+
+    return decorate
 
 
 externals_option = click.option(
@@ -84,14 +108,49 @@ limit_option = click.option(
 )
 
 
+def with_globs(command: Command) -> Command:
+    """Adds --only and --exclude. The command gets a `Scope` as `scope`."""
+
+    @click.option(
+        "--only",
+        metavar="GLOB",
+        multiple=True,
+        help="List only the files that match, as in 'src/**'. Can be repeated.",
+    )
+    @click.option(
+        "--exclude",
+        metavar="GLOB",
+        multiple=True,
+        help="Leave out the files that match, as in third_party/. Can be repeated.",
+    )
+    @functools.wraps(command)
+    def wrapper(
+        *given: Any, only: list[str], exclude: list[str], externals: bool = True, **options: Any
+    ) -> Any:
+        return command(*given, scope=Scope(externals, only, exclude), **options)
+
+    return wrapper
+
+
+def with_scope(command: Command) -> Command:
+    """Like `with_globs`, and also adds --external and --no-external to the `Scope`."""
+    return externals_option(with_globs(command))
+
+
+def by_option(other: str) -> Callable[[Command], Command]:
+    """Adds --by, to choose between lines and an `other` measure. The command gets `by_lines`."""
+    return click.option(
+        "--by",
+        "by_lines",
+        type=click.Choice(["lines", other]),
+        callback=lambda _context, _option, choice: choice and choice == "lines",
+        help=f"What to rank by. Default: lines if the snapshot has sizes, or else {other}.",
+    )
+
+
 def show(answer: Answer, form: str) -> None:
-    """Notes go with a table. Beside any other form they go to standard error."""
-    click.echo(render(answer, form), nl=False)
-    if form == "table" and answer.notes and answer.lines != []:
-        click.echo()
-    show_notes(answer, to_error=form != "table")
-
-
-def show_notes(answer: Answer, *, to_error: bool) -> None:
-    for note in answer.notes:
-        click.echo(printable(note), err=to_error)
+    columns, rows = answer.columns, answer.rows
+    if answer.completeness and form != "table":
+        columns, rows = [*columns, "completeness"], [(*row, answer.completeness) for row in rows]
+    lines = answer.lines if form == "table" else None
+    output.show(Output(columns, rows, answer.notes, lines), form)

@@ -1,78 +1,165 @@
-"""Answers as a table, CSV or JSON. File names are the user's text, and stay text in each."""
+"""Rows as a table, Markdown, CSV or JSON. Users' text stays text in each.
+
+Rows are turned into text as they come, so that an answer need not fit in memory.
+"""
 
 import csv
 import io
 import json
+import math
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import chain, islice
+from typing import TypeAlias
 
-from etl.query.answer import Answer
+from etl.safe_text import printable as printable
+from etl.safe_text import spreadsheet_text
 
-# Control characters, and those that break or reorder a line.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_FORMULA = re.compile(r"\s*[=+@-]")
+Rows: TypeAlias = Iterable[Sequence[object]]
+
+NO_ROWS = "(no rows)"
+_ROWS_MEASURED = 50_000  # for the widths of a table's columns
+_ROWS_PER_CHUNK = 2_000
+# What Markdown, HTML or a forge's mentions, emoji and links could act on. An underscore inside a
+# word, and a dot that does not follow "www", are harmless.
+_MARKDOWN_ACTIVE = re.compile(
+    r"[\\`*\[\]<>|~&#@$!]|:(?=\S*:|//)|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|^\s|^[-+=]|^\d+[.)](?!\S)"
+)
 
 
-def printable(text: str) -> str:
-    if text.isprintable():
+def place(file: str, line: int | None) -> str:
+    """Gives `file:line` as editors and compilers write it, or the file if the line is unknown."""
+    return file if line is None else f"{file}:{line}"
+
+
+def table_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    """Gives the lines of a table with aligned columns, and numbers to the right."""
+    rows = iter(rows)
+    first = list(islice(rows, _ROWS_MEASURED))
+    if not first:
+        yield NO_ROWS
+        return
+    titles = [printable(column) for column in columns]
+    cells = [[_text(value) for value in row] for row in first]
+    widths = [max(map(len, column)) for column in zip(titles, *cells, strict=True)]
+    layout = "  ".join(
+        f"{{:{'>' if is_number else '<'}{width or ''}}}"
+        for is_number, width in zip(_numeric_columns(first), widths, strict=True)
+    )
+    rules = ["-" * width for width in widths]
+    for line in chain([titles, rules], cells, (map(_text, row) for row in rows)):
+        yield layout.format(*line).rstrip()
+
+
+def markdown_text(text: str) -> str:
+    """Gives Markdown that shows exactly this text, in a sentence or in a table's cell.
+
+    Text that Markdown or a forge could act on becomes a code span. An escape would not do: GitHub
+    finds mentions and links after it has undone escapes.
+    """
+    text = printable(text)
+    if not _MARKDOWN_ACTIVE.search(text):
         return text
-    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
 
 
-def in_utc(moment: datetime | str) -> str:
-    """SQLite gives a time as text, and already in UTC."""
-    return f"{str(moment if isinstance(moment, str) else moment.astimezone(UTC))[:19]} UTC"
+def markdown_table(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    """Gives the lines of a table in GitHub's Markdown."""
+
+    def line(values: Sequence[object]) -> str:
+        # A table is split at its bars before anything else is read, even inside a code span.
+        cells = (markdown_text(_text(v)) if not _is_number(v) else _text(v) for v in values)
+        return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+    rows = iter(rows)
+    first = list(islice(rows, _ROWS_MEASURED))
+    if not first:
+        yield NO_ROWS
+        return
+    yield line(columns)
+    yield "|" + "".join("--:|" if is_number else "---|" for is_number in _numeric_columns(first))
+    yield from map(line, chain(first, rows))
 
 
-def render(answer: Answer, form: str) -> str:
-    if form == "table":
-        lines = _table(answer) if answer.lines is None else map(printable, answer.lines)
-        return "".join(f"{line}\n" for line in lines)
-    columns, rows = answer.columns, answer.rows
-    if answer.completeness:
-        columns, rows = [*columns, "completeness"], [(*row, answer.completeness) for row in rows]
-    if form == "json":
-        keys = _distinct(columns)
-        records = (json.dumps(dict(zip(keys, row, strict=True)), default=_plain) for row in rows)
-        return "[" + ",\n ".join(records) + "]\n"
-    output = io.StringIO()
-    csv.writer(output, lineterminator="\n").writerows(map(_csv_cell, r) for r in [columns, *rows])
-    return output.getvalue()
+def csv_chunks(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    """Gives a CSV document in pieces, the first of which is its header line."""
+    for chunk in chain([[columns]], _chunks(rows)):
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, row) for row in chunk)
+        yield text.getvalue()
 
 
-def _distinct(columns: list[str]) -> list[str]:
+def json_chunks(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    """Gives a JSON array in pieces, with one object on each line."""
+    keys = _distinct(columns)
+    strict = json.JSONEncoder(default=_plain, allow_nan=False)
+
+    def line(row: Sequence[object]) -> str:
+        try:
+            return strict.encode(dict(zip(keys, row, strict=True)))
+        except ValueError:
+            return strict.encode(dict(zip(keys, map(_finite, row), strict=True)))
+
+    opening = "["
+    for chunk in _chunks(rows):
+        yield opening + ",\n ".join(map(line, chunk))
+        opening = ",\n "
+    yield "[]\n" if opening == "[" else "]\n"
+
+
+def _chunks(rows: Rows) -> Iterator[list[Sequence[object]]]:
+    rows = iter(rows)
+    while chunk := list(islice(rows, _ROWS_PER_CHUNK)):
+        yield chunk
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal)
+
+
+def _numeric_columns(rows: list[Sequence[object]]) -> list[bool]:
+    return [any(map(_is_number, values)) for values in zip(*rows, strict=True)]
+
+
+def _distinct(columns: Sequence[str]) -> list[str]:
     """A query can return two columns of one name, and an object would keep only the last."""
-    return [f"{c}_{at + 1}" if c in columns[:at] else c for at, c in enumerate(columns)]
+    keys: list[str] = []
+    for number, column in enumerate(columns, start=1):
+        key = column
+        while key in keys or (key != column and key in columns):
+            key = f"{key}_{number}"
+        keys.append(key)
+    return keys
+
+
+def _finite(value: object) -> object:
+    """JSON has no NaN or infinity, so they become the text that Postgres shows for them."""
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    if isinstance(value, float | Decimal) and not math.isfinite(value):
+        return str(Decimal(value))
+    return value
 
 
 def _plain(value: object) -> object:
     if isinstance(value, Decimal):
         return int(value) if value.is_finite() and value == int(value) else float(value)
-    if isinstance(value, datetime):
-        return in_utc(value) if value.tzinfo else str(value)
+    if isinstance(value, datetime) and value.tzinfo:
+        return f"{value.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
     return value.hex() if isinstance(value, bytes) else str(value)
 
 
 def _text(value: object) -> str:
     if isinstance(value, str):
         return printable(value)
+    if type(value) is int:
+        return str(value)
     return "" if value is None else printable(str(_plain(value)))
 
 
 def _csv_cell(value: object) -> str:
-    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
-    return "'" * (isinstance(value, str) and bool(_FORMULA.match(value))) + _text(value)
-
-
-def _table(answer: Answer) -> list[str]:
-    if not answer.rows:
-        return ["(no rows)"]
-    columns = []
-    for name, values in zip(answer.columns, zip(*answer.rows, strict=True), strict=True):
-        cells = [printable(name), *map(_text, values)]
-        width = max(map(len, cells))
-        cells.insert(1, "-" * width)
-        is_number = any(isinstance(value, int | float | Decimal) for value in values)
-        columns.append([cell.rjust(width) if is_number else cell.ljust(width) for cell in cells])
-    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    return spreadsheet_text(value) if isinstance(value, str) else _text(value)

@@ -6,11 +6,13 @@ from collections import namedtuple
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from etl.database import bundled_sql
 from etl.database.address import REVISION, Database
 from etl.errors import EtlError
+
+Record = TypeVar("Record", bound=NamedTuple)
 
 
 class Table(NamedTuple):
@@ -43,6 +45,12 @@ class Session:
         """Runs a file of `sql/queries`. The rows have the columns as attributes."""
         columns, rows = self.run(bundled_sql.read("queries", query), **parameters)
         return Table(columns, list(map(_row_type(tuple(columns))._make, rows)))
+
+    def fetch(self, record: type[Record], query: str, **parameters: object) -> list[Record]:
+        """Runs a file of `sql/queries`, whose columns are the fields of `record`, in order."""
+        columns, rows = self.run(bundled_sql.read("queries", query), **parameters)
+        assert tuple(columns) == record._fields, f"{query}.sql does not give a {record.__name__}"
+        return list(map(record._make, rows))
 
     def revision(self) -> str | None:
         if self.database.path:

@@ -1,1 +1,1 @@
-"""The questions, answered from the public views and tables, and their rendering."""
+"""The questions. Each gives typed records, which `cli/` and the report put into words."""

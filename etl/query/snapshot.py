@@ -1,102 +1,168 @@
-"""One snapshot of a session: choosing it, naming its files, and saying how sure it is."""
+"""The snapshots of a database: listing them, choosing one, and saying how sure it is."""
 
-from collections.abc import Iterable
-from typing import Any
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
 
-from etl.database.reading import Session, Table
+from etl.database.address import Database
+from etl.database.reading import Record, Session, Table, reading
 from etl.errors import EtlError
-from etl.file_kinds import base_name, has_tail
+from etl.query.caveats import Caveat, Completeness, FilesMayBeMissing, SnapshotInDoubt
+from etl.query.results import least_sure
 
-_MOST_CANDIDATES = 50
+# A name's parts: a mark such as the "-rc" of 2.0-rc1, a number, or any other character.
+_NAME_PART = re.compile(
+    r"(?<=\d)[-._~]?(?P<mark>dev|alpha|beta|pre|rc)(?![a-z])|(?P<number>[0-9]{1,18})|.", re.DOTALL
+)
+_MARKS_IN_ORDER = ["dev", "alpha", "beta", "pre", "rc"]
+_MARK, _END, _NUMBER, _CHARACTER = range(4)
 
 
-def without_brackets(name: str) -> str:
-    """People write an external as the code does, but `<vector>` is stored as `vector`."""
-    return name[1:-1] if name.startswith("<") and name.endswith(">") else name
+class Totals(NamedTuple):
+    """A row of the table `snapshots`."""
+
+    snapshot: str
+    snapshot_id: int
+    project: str | None
+    version: str | None
+    doxygen_version: str | None
+    input_kind: Literal["doxygen", "compiler"]
+    source: str
+    root: str | None
+    fingerprint: str
+    loaded_at: datetime
+    has_every_file: bool
+    file_count: int
+    source_count: int
+    exact_file_count: int
+    conditional_file_count: int
+    partial_file_count: int
+    include_count: int
+    pair_count: int
+    possible_pair_count: int
+    total_lines: int | None
+    map_count: int
+    area_count: int
+    problem_count: int
+    skipped_graph_count: int
+
+    @property
+    def likely_file_count(self) -> int:
+        """The number of files whose completeness is `likely`."""
+        others = self.exact_file_count + self.conditional_file_count + self.partial_file_count
+        return self.file_count - others
+
+    @property
+    def has_sizes(self) -> bool:
+        """Whether costs can be counted in lines."""
+        return self.total_lines is not None
+
+    @property
+    def is_from_compiler(self) -> bool:
+        """Whether the input was a compilation database, and not Doxygen's output."""
+        return self.input_kind == "compiler"
 
 
-def _listed(names: Iterable[str]) -> list[str]:
-    names = list(names)
-    more = len(names) - _MOST_CANDIDATES
-    return names[:_MOST_CANDIDATES] + [f"... and {more} more"] * (more > 0)
+class Problem(NamedTuple):
+    """Something that a load left out or has doubts about."""
+
+    document: str
+    problem: str
+    detail: str
+
+
+def release_order(name: str) -> tuple[list[tuple[int, int]], str]:
+    """Gives the key that sorts names as releases: 1.8, 1.13-rc1, 1.13, 1.13.1."""
+    parts = []
+    for part in _NAME_PART.finditer(re.sub(r"\bv(?=\d)", "", name.lower())):
+        if part["mark"]:
+            parts.append((_MARK, _MARKS_IN_ORDER.index(part["mark"])))
+        elif part["number"]:
+            parts.append((_NUMBER, int(part["number"])))
+        else:
+            parts.append((_CHARACTER, ord(part[0])))
+    return [*parts, (_END, 0)], name
+
+
+def list_snapshots(session: Session) -> list[Totals]:
+    """Gives every snapshot of the database, the earliest release first."""
+    snapshots = [
+        row._replace(loaded_at=_in_utc(row.loaded_at), has_every_file=bool(row.has_every_file))
+        for row in session.fetch(Totals, "snapshots")
+    ]
+    return sorted(snapshots, key=lambda totals: release_order(totals.snapshot))
+
+
+def _in_utc(moment: datetime | str) -> datetime:
+    if isinstance(moment, str):  # SQLite keeps a time as text, in UTC
+        return datetime.fromisoformat(moment).replace(tzinfo=UTC)
+    return moment.astimezone(UTC)
 
 
 class LoadedSnapshot:
+    """One snapshot of an open database. Without a name, the database must hold just one."""
+
     def __init__(self, session: Session, name: str | None) -> None:
-        """Without a name, the database must hold just one snapshot."""
-        self.session = session
-        self.notes: list[str] = []
-        snapshots = {row.snapshot: row for row in session.ask("snapshots").rows}
+        snapshots = {totals.snapshot: totals for totals in list_snapshots(session)}
         if not snapshots:
             raise EtlError(f"{session.database} has no snapshot. Run `etl load PATH` first.")
         if name is None and len(snapshots) > 1:
-            raise EtlError("Choose one of these with --snapshot:", _listed(snapshots))
+            raise EtlError("Choose one of these with --snapshot:", list(snapshots))
         if name is not None and name not in snapshots:
-            raise EtlError(f"There is no snapshot {name}. There are:", _listed(snapshots))
-        self.name: str = next(iter(snapshots)) if name is None else name
-        self.totals: Any = snapshots[self.name]
+            raise EtlError(f"There is no snapshot {name}. There are:", list(snapshots))
+        self.session = session
+        self.name = next(iter(snapshots)) if name is None else name
+        self.totals = snapshots[self.name]
+        self.notes: list[str] = []
 
     def ask(self, query: str, **parameters: object) -> Table:
-        return self.session.ask(query, snapshot=self.name, **parameters)
+        return self.session.ask(
+            query, snapshot=self.name, snapshot_id=self.totals.snapshot_id, **parameters
+        )
 
-    def find(self, tail: str, *, externals: bool = True) -> str:
-        """The one file whose path ends in `tail`. A whole label wins over longer paths."""
-        tail = without_brackets(tail)
-        plain = tail.replace("\\", "/").removeprefix("./")
-        namesakes = self.ask("files_named", name=base_name(plain), label=tail).rows
-        matches = [row for row in namesakes if row.label == tail or has_tail(row.label, plain)]
-        labels: list[str] = [row.label for row in matches if externals or row.kind != "external"]
-        if matches and not labels:
-            raise EtlError(f"{tail} is external, so Doxygen did not see what it includes.")
-        if tail in labels and len(labels) > 1:
-            others = ", ".join(_listed(label for label in labels if label != tail))
-            self.notes.append(f"This is about {tail} itself, and not {others}.")
-            return tail
-        if len(labels) > 1:
-            raise EtlError(f"{tail} could be any of these:", _listed(labels))
-        if labels:
-            return labels[0]
-        near = [row.label for row in namesakes] or self._similar(base_name(plain))
-        hint = " Did you mean:" if near else " `etl top` lists some that it has."
-        raise EtlError(f"Snapshot {self.name} has no file {tail}.{hint}", _listed(near))
+    def fetch(self, record: type[Record], query: str, **parameters: object) -> list[Record]:
+        """Like `Session.fetch`, with `:snapshot` and `:snapshot_id` filled in."""
+        return self.session.fetch(
+            record, query, snapshot=self.name, snapshot_id=self.totals.snapshot_id, **parameters
+        )
 
-    def _similar(self, name: str) -> list[str]:
-        import difflib
+    def problems(self) -> list[Problem]:
+        """Gives what the load left out or has doubts about."""
+        return self.fetch(Problem, "problems")
 
-        files = self.ask("files").rows
-        names = difflib.get_close_matches(name.lower(), {row.name.lower() for row in files}, n=5)
-        return [row.label for near in names for row in files if row.name.lower() == near]
-
-    def completeness_of(self, file: str) -> str:
-        """Also notes what that means for an answer about the file."""
-        completeness, unnamed = self.ask("file", file=file).rows[0]
-        if completeness == "partial":
-            self.notes.append(
-                f"This may be short (partial): the input does not show all that {file} pulls in."
-            )
-        elif completeness == "likely":
-            self.notes.append("This comes from graphs that show no sign of a cut (likely).")
-        if unnamed:
-            self.notes.append(f"The map of {file} has {unnamed} more boxes that no input names.")
-        return str(completeness)
-
-    def completeness(self) -> str:
-        """That of the snapshot's least sure file. Also notes what it means for an answer."""
-        totals = self.totals
-        if totals.partial_file_count:
-            self.notes.append(
-                f"This may be short (partial): the input does not show all that "
-                f"{totals.partial_file_count:,} of the {totals.file_count:,} files in "
-                f"{self.name} pull in."
-            )
+    def completeness(self) -> Completeness:
+        """Gives that of the least sure file, or `partial` if whole files may be missing."""
+        if not self.totals.has_every_file:
             return "partial"
-        if not totals.has_every_file:
-            self.notes.append(
-                f"This may be short (partial): the input of {self.name} may lack whole files, "
-                "such as undocumented sources."
-            )
-            return "partial"
-        if totals.exact_file_count < totals.file_count:
-            self.notes.append(f"{self.name} rests on graphs that show no sign of a cut (likely).")
-            return "likely"
-        return "exact"
+        return least_sure("exact", *self._inexact_counts())
+
+    def caveats(self) -> list[Caveat]:
+        """Gives the reasons why an answer about the whole snapshot is not exact."""
+        caveats: list[Caveat] = [
+            SnapshotInDoubt(self.name, completeness, count, self.totals.file_count)
+            for completeness, count in self._inexact_counts().items()
+        ]
+        if not self.totals.has_every_file:
+            caveats.append(FilesMayBeMissing(self.name))
+        return caveats
+
+    def _inexact_counts(self) -> dict[Completeness, int]:
+        counts: dict[Completeness, int] = {
+            "partial": self.totals.partial_file_count,
+            "conditional": self.totals.conditional_file_count,
+            "likely": self.totals.likely_file_count,
+        }
+        return {completeness: count for completeness, count in counts.items() if count}
+
+
+@contextmanager
+def open_snapshot(database: Database, name: str | None) -> Iterator[LoadedSnapshot]:
+    """Gives a snapshot to ask. On SQLite a load waits until the block ends, so keep it short."""
+    with reading(database) as session:
+        yield LoadedSnapshot(session, name)
+
+
+def without_brackets(name: str) -> str:
+    return name[1:-1] if name.startswith("<") and name.endswith(">") else name

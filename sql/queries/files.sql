@@ -1,16 +1,26 @@
--- Every file of a snapshot. The counts of an external are NULL.
+-- Every file of a snapshot, externals too.
 SELECT
+    files.file_id,
     files.label,
     files.name,
     files.path,
     files.page_key,
     files.kind,
-    file_summary.header_count,
-    file_summary.project_header_count,
-    file_summary.unnamed_count,
-    file_summary.completeness
+    file_counts.direct_count,
+    file_counts.header_count,
+    file_counts.project_header_count,
+    file_counts.unnamed_count,
+    file_counts.possible_count,
+    file_counts.includer_count,
+    file_counts.source_count,
+    file_counts.completeness,
+    file_counts.doubt,
+    file_counts.remedy,
+    file_counts.line_count,
+    file_counts.total_lines,
+    file_counts.project_total_lines,
+    file_counts.cycle
 FROM files
-INNER JOIN snapshots ON files.snapshot_id = snapshots.snapshot_id
-LEFT JOIN file_summary ON snapshots.name = file_summary.snapshot AND files.label = file_summary.file
-WHERE snapshots.name = :snapshot
+INNER JOIN file_counts ON files.file_id = file_counts.file_id
+WHERE files.snapshot_id = :snapshot_id
 ORDER BY files.label

@@ -1,12 +1,28 @@
--- The files of one base name, or with exactly this label.
+-- The files with exactly this label, or with this base name in either form of Unicode.
 SELECT
-    label,
-    kind
+    files.file_id,
+    files.label,
+    files.name,
+    files.path,
+    files.page_key,
+    files.kind,
+    file_counts.direct_count,
+    file_counts.header_count,
+    file_counts.project_header_count,
+    file_counts.unnamed_count,
+    file_counts.possible_count,
+    file_counts.includer_count,
+    file_counts.source_count,
+    file_counts.completeness,
+    file_counts.doubt,
+    file_counts.remedy,
+    file_counts.line_count,
+    file_counts.total_lines,
+    file_counts.project_total_lines,
+    file_counts.cycle
 FROM files
+INNER JOIN file_counts ON files.file_id = file_counts.file_id
 WHERE
-    (name = :name OR label = :label)
-    AND snapshot_id = (
-        SELECT snapshots.snapshot_id FROM snapshots
-        WHERE snapshots.name = :snapshot
-    )
-ORDER BY label
+    files.snapshot_id = :snapshot_id
+    AND (files.label = :label OR files.name IN (:name, :composed_name, :decomposed_name))
+ORDER BY files.label

@@ -1,19 +1,27 @@
 -- Every snapshot, with its totals.
 SELECT
     name AS snapshot,
+    snapshot_id,
+    project,
+    version,
+    doxygen_version,
+    input_kind,
+    source,
+    root,
+    fingerprint,
+    loaded_at,
     has_every_file,
     file_count,
     source_count,
     exact_file_count,
+    conditional_file_count,
     partial_file_count,
     include_count,
     pair_count,
+    possible_pair_count,
+    total_lines,
     map_count,
     area_count,
     problem_count,
-    skipped_graph_count,
-    loaded_at,
-    source,
-    fingerprint
+    skipped_graph_count
 FROM snapshots
-ORDER BY name

@@ -43,10 +43,7 @@ def test_why(etl, demo):
         "map",
     ]
     assert etl("why", "ping.h", "ping.h").split()[::2] == ["lib/ping.h", "lib/pong.h", "lib/ping.h"]
-    assert (
-        etl("why", "tool.cpp", "map")
-        == "src/tool.cpp does not pull in map, as Doxygen read the code.\n"
-    )
+    assert etl("why", "tool.cpp", "map") == "src/tool.cpp does not pull in map.\n"
 
 
 def test_a_pull_in_without_a_chain(etl):

@@ -1,0 +1,83 @@
+"""The commands that list what a database holds."""
+
+import click
+
+from etl.cli.notes import in_words
+from etl.cli.options import with_database, with_output, with_snapshot
+from etl.cli.output import Output, is_for_people
+from etl.database.address import Database
+from etl.database.reading import reading
+from etl.query.caveats import FilesMayBeMissing, UnionOverBuild
+from etl.query.rankings import Scope, files_in_scope
+from etl.query.snapshot import LoadedSnapshot, Problem, list_snapshots
+
+_SNAPSHOT_COLUMNS = ["snapshot", "file_count", "partial_file_count", "include_count", "pair_count"]
+_SNAPSHOT_COLUMNS += ["problem_count", "loaded_at", "source", "input_kind", "total_lines"]
+_FILE_COLUMNS = ["header_count", "possible_count", "includer_count", "total_lines"]
+_FILE_COLUMNS += ["completeness", "doubt"]
+_MORE_FILE_COLUMNS = ["remedy", "path", "direct_count", "project_header_count", "unnamed_count"]
+_MORE_FILE_COLUMNS += ["source_count", "line_count"]
+
+
+@click.command()
+@click.argument("globs", metavar="[GLOB]...", nargs=-1)
+@click.option("--external", "externals", is_flag=True, help="List external headers too.")
+@with_output()
+@with_snapshot
+def files(snapshot: LoadedSnapshot, globs: list[str], externals: bool, form: str) -> Output:
+    """List the project's files, with their counts and doubts.
+
+    A GLOB is written as in .gitignore. An external that a GLOB matches is listed if no file of
+    the project matches.
+
+    \b
+    Example:
+      etl files
+      etl files '*.cpp' '!test/'
+    """
+    chosen, _, caveats = files_in_scope(snapshot, Scope(only=globs))
+    own = [file for file in chosen if file.kind != "external"]
+    if own and not externals:
+        chosen = own
+    if not snapshot.totals.has_every_file:
+        caveats.append(FilesMayBeMissing(snapshot.name))
+    if snapshot.totals.is_from_compiler and any(file.kind != "source" for file in chosen):
+        caveats.append(UnionOverBuild())
+
+    columns = _FILE_COLUMNS + _MORE_FILE_COLUMNS
+    if is_for_people(form):
+        columns = [name for name in _FILE_COLUMNS if any(getattr(file, name) for file in chosen)]
+    rows = [[file.label, file.kind, *(getattr(file, name) for name in columns)] for file in chosen]
+    return Output(["file", "file_kind", *columns], rows, in_words(caveats))
+
+
+@click.command()
+@with_output()
+@with_database
+def snapshots(database: Database, form: str) -> Output:
+    """List the snapshots, in the order of releases: 1.8 before 1.13.
+
+    \b
+    Example:
+      etl snapshots --format json
+    """
+    with reading(database) as session:
+        listed = list_snapshots(session)
+    rows = [[getattr(totals, name) for name in _SNAPSHOT_COLUMNS] for totals in listed]
+    return Output(_SNAPSHOT_COLUMNS, rows)
+
+
+@click.command()
+@with_output()
+@with_snapshot
+def problems(snapshot: LoadedSnapshot, form: str) -> Output:
+    """List what a load left out or has doubts about.
+
+    \b
+    Example:
+      etl problems
+    """
+    return Output(Problem._fields, snapshot.problems())
+
+
+COMMANDS = [files, snapshots, problems]

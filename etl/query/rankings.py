@@ -1,0 +1,194 @@
+"""The questions about a whole project: what costs most, and what is tangled."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from etl.errors import EtlError
+from etl.query.caveats import (
+    Caveat,
+    ExternalsHaveNoSize,
+    NoSources,
+    PossibleNotCounted,
+    SavingsAreLowerBounds,
+    UnionOverBuild,
+    UnknownPaths,
+)
+from etl.query.files import File, Kind, all_files
+from etl.query.globs import only_and_exclude, select
+from etl.query.results import Result
+from etl.query.snapshot import LoadedSnapshot
+
+_NO_LIMIT = 2**31 - 1
+
+
+class Scope(NamedTuple):
+    """The part of a project that a ranking lists. The figures stay those of the whole build."""
+
+    externals: bool = True
+    only: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+
+    @property
+    def has_globs(self) -> bool:
+        """Whether `only` or `exclude` narrows the ranking."""
+        return bool(self.only or self.exclude)
+
+
+class Impact(NamedTuple):
+    """What one header costs the build."""
+
+    header: str
+    header_kind: Kind
+    source_count: int
+    source_percent: float | None
+    includer_count: int
+    total_lines: int | None  # its own lines, once for each source that pulls it in
+    lines_percent: float | None  # of the whole build
+
+
+class Cut(NamedTuple):
+    """What all sources together save if one `#include` is deleted."""
+
+    file: str
+    header: str
+    saved_inclusions: int
+    saving: Literal["exact", "at least"]
+    line: int | None
+    condition: str | None
+    saved_lines: int | None
+    lines_percent: float | None  # of the whole build
+
+
+class CycleMember(NamedTuple):
+    """A file that pulls itself in, with the number of its cycle."""
+
+    cycle: int
+    file: str
+
+
+class DirectoryPair(NamedTuple):
+    """The number of direct includes from one directory into another."""
+
+    from_directory: str
+    to_directory: str
+    include_count: int
+
+
+def files_in_scope(snapshot: LoadedSnapshot, scope: Scope) -> Result[File]:
+    """Gives the files that the scope's globs choose. A glob that matches nothing is an error."""
+    files = all_files(snapshot)
+    caveats: list[Caveat] = []
+    if scope.has_globs:
+        files, perhaps, _ = select(only_and_exclude(scope.only, scope.exclude), files)
+        if perhaps:
+            caveats.append(UnknownPaths(len(perhaps)))
+    return Result(files, snapshot.completeness(), caveats)
+
+
+def top(
+    snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: bool | None = None
+) -> Result[Impact]:
+    """Gives the costliest headers in scope: by the lines they add, or the sources they rebuild.
+
+    Unless `by_lines` says which, it is by lines where the snapshot has sizes.
+    """
+    rows = snapshot.fetch(
+        Impact, "costliest_headers", **_parameters(snapshot, scope, most, by_lines)
+    )
+    caveats = _cost_caveats(snapshot, scope)
+    if scope.has_globs:
+        labels = _labels_in_scope(snapshot, scope, caveats)
+        rows = [row for row in rows if row.header in labels][:most]
+    rows = [row._replace(lines_percent=_rounded(row.lines_percent)) for row in rows]
+    return Result(rows, snapshot.completeness(), caveats)
+
+
+def cuts(
+    snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: bool | None = None
+) -> Result[Cut]:
+    """Gives the `#include` lines, of the files in scope, whose deletion saves the most.
+
+    Unless `by_lines` says which, it is by lines where the snapshot has sizes, or else by headers.
+    """
+    rows = snapshot.fetch(Cut, "costliest_includes", **_parameters(snapshot, scope, most, by_lines))
+    caveats = _cost_caveats(snapshot, scope)
+    if scope.has_globs:
+        labels = _labels_in_scope(snapshot, scope, caveats)
+        rows = [row for row in rows if row.file in labels][:most]
+    is_unsure = not rows and snapshot.completeness() in ("likely", "partial")
+    if snapshot.totals.source_count and (is_unsure or any(r.saving != "exact" for r in rows)):
+        caveats.append(SavingsAreLowerBounds())
+    rows = [row._replace(lines_percent=_rounded(row.lines_percent)) for row in rows]
+    return Result(rows, snapshot.completeness(), caveats)
+
+
+def cycles(snapshot: LoadedSnapshot, scope: Scope) -> Result[CycleMember]:
+    """Gives all the files of each cycle that has a file in scope, the largest cycle first."""
+    rows = snapshot.fetch(CycleMember, "cycles")
+    caveats = _count_caveats(snapshot)
+    if scope.has_globs:
+        labels = _labels_in_scope(snapshot, scope, caveats)
+        chosen = {row.cycle for row in rows if row.file in labels}
+        rows = [row for row in rows if row.cycle in chosen]
+    if rows and snapshot.totals.is_from_compiler:
+        caveats.append(UnionOverBuild())
+    return Result(rows, snapshot.completeness(), caveats)
+
+
+def directories(snapshot: LoadedSnapshot, scope: Scope) -> Result[DirectoryPair]:
+    """Gives the pairs of directories with the most includes first. Both hold a file in scope."""
+    rows = snapshot.fetch(DirectoryPair, "directories")
+    caveats = _count_caveats(snapshot)
+    if scope.has_globs:
+        paths = (file.path for file in files_in_scope(snapshot, scope).rows if file.path)
+        chosen = {path.rpartition("/")[0] or "." for path in paths}
+        rows = [row for row in rows if {row.from_directory, row.to_directory} <= chosen]
+    if pathless := snapshot.fetch(_Count, "pathless_count")[0].file_count:
+        caveats.append(UnknownPaths(pathless))
+    return Result(rows, snapshot.completeness(), caveats)
+
+
+class _Count(NamedTuple):
+    file_count: int
+
+
+def _parameters(
+    snapshot: LoadedSnapshot, scope: Scope, most: int, by_lines: bool | None
+) -> dict[str, object]:
+    if by_lines and not snapshot.totals.has_sizes:
+        raise EtlError(
+            f"Snapshot {snapshot.name} has no sizes, so it cannot be ranked by lines. "
+            "Load a compile_commands.json, or Doxygen's output with its source listings."
+        )
+    return {
+        "externals": scope.externals,
+        "by_lines": snapshot.totals.has_sizes if by_lines is None else by_lines,
+        "build_lines": snapshot.totals.total_lines or 0,
+        "most": _NO_LIMIT if scope.has_globs else most,  # globs are applied afterwards
+    }
+
+
+def _labels_in_scope(snapshot: LoadedSnapshot, scope: Scope, caveats: list[Caveat]) -> set[str]:
+    chosen = files_in_scope(snapshot, scope)
+    caveats += chosen.caveats
+    return {file.label for file in chosen.rows}
+
+
+def _count_caveats(snapshot: LoadedSnapshot) -> list[Caveat]:
+    caveats = snapshot.caveats()
+    if snapshot.totals.possible_pair_count:
+        caveats.append(PossibleNotCounted())
+    return caveats
+
+
+def _cost_caveats(snapshot: LoadedSnapshot, scope: Scope) -> list[Caveat]:
+    caveats = _count_caveats(snapshot)
+    if not snapshot.totals.source_count:
+        caveats.append(NoSources())
+    elif scope.externals and snapshot.totals.has_sizes and not snapshot.totals.is_from_compiler:
+        caveats.append(ExternalsHaveNoSize())
+    return caveats
+
+
+def _rounded(percent: float | None) -> float | None:
+    return None if percent is None else round(percent, 2)
