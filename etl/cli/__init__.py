@@ -3,27 +3,26 @@
 import gc
 import io
 import os
-import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 import click
 
-from etl.cli import analyse, ask, catalog, cuts, publish, rankings, sql, stages
+from etl.cli import analyse, ask, catalog, cuts, maintain, publish, rankings, sql, stages
+from etl.database.passwords import hide_passwords
 from etl.errors import EtlError
 from etl.safe_text import printable
 
 _ERROR_STATUS = 2  # 1 is a breach found by `etl check`
 _INTERRUPTED_STATUS = 130
 _MOST_CHOICES = 50
-# A URL can turn up in any message, if it was typed where a path belongs.
-_PASSWORD = re.compile(r"(?<=:/)(/?[^:/\s]*:).*(?=@)|(password=)[^&\s]*", re.IGNORECASE)
 
 
 @click.group(
     commands=[
         *stages.COMMANDS,
+        *maintain.COMMANDS,
         *ask.COMMANDS,
         *rankings.COMMANDS,
         *cuts.COMMANDS,
@@ -91,4 +90,4 @@ def _listed(choices: Sequence[str]) -> list[str]:
 
 def _report(*lines: str) -> None:
     for line in lines:
-        click.echo(printable(_PASSWORD.sub(r"\1\2***", line)), err=True)
+        click.echo(printable(hide_passwords(line)), err=True)

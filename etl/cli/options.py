@@ -12,6 +12,7 @@ from etl.database.address import ADDRESS_VARIABLE, DEFAULT_ADDRESS, SCHEMA_VARIA
 from etl.query.answer import Answer
 from etl.query.rankings import Scope
 from etl.query.snapshot import open_snapshot
+from etl.safe_text import printable
 
 Command = Callable[..., Any]
 
@@ -24,8 +25,8 @@ def with_database(command: Command) -> Command:
         metavar="PATH|URL",
         default=DEFAULT_ADDRESS,
         envvar=ADDRESS_VARIABLE,
-        help=f"A SQLite file or a postgresql:// URL. Default: ${ADDRESS_VARIABLE}, "
-        f"or else {DEFAULT_ADDRESS}.",
+        help="A SQLite file, a postgresql:// URL or a libpq string such as service=prod. "
+        f"Default: ${ADDRESS_VARIABLE}, or else {DEFAULT_ADDRESS}.",
     )
     @click.option(
         "--schema",
@@ -35,7 +36,12 @@ def with_database(command: Command) -> Command:
     )
     @functools.wraps(command)
     def wrapper(db: str, schema: str | None, **options: Any) -> Any:
-        return command(Database(db, schema), **options)
+        database = Database(db, schema)
+        try:
+            return command(database, **options)
+        finally:
+            for note in database.notes:
+                click.echo(printable(note), err=True)
 
     return wrapper
 

@@ -87,7 +87,7 @@ def markdown_table(columns: Sequence[str], rows: Rows) -> Iterator[str]:
 
 def csv_chunks(columns: Sequence[str], rows: Rows) -> Iterator[str]:
     """Gives a CSV document in pieces, the first of which is its header line."""
-    for chunk in chain([[columns]], _chunks(rows)):
+    for chunk in chain(_chunks([columns]), _chunks(rows)):
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, row) for row in chunk)
         yield text.getvalue()

@@ -8,6 +8,7 @@ from etl.cli.options import with_database, with_output
 from etl.cli.output import Output
 from etl.database.address import Database
 from etl.database.reading import reading
+from etl.query.own_sql import run_own_sql
 
 
 @click.command()
@@ -25,8 +26,9 @@ def sql(database: Database, query: str, given: tuple[str, ...], form: str) -> Ou
       etl sql "SELECT file, header_count FROM file_summary ORDER BY 2 DESC LIMIT 5"
     """
     statement = sys.stdin.buffer.read().decode("utf-8-sig") if query == "-" else query
-    with reading(database) as session:
-        return Output(*session.run(statement, **dict(pair.partition("=")[::2] for pair in given)))
+    parameters = dict(pair.partition("=")[::2] for pair in given)
+    with reading(database) as session, run_own_sql(session, statement, parameters) as stream:
+        return Output(stream.columns, list(stream.rows))
 
 
 COMMANDS = [sql]

@@ -1,50 +1,50 @@
 """A read-only look at the database. All its queries see the same state, even during a load."""
 
-import re
 import sqlite3
 from collections import namedtuple
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from etl.database import bundled_sql
 from etl.database.address import REVISION, Database
+from etl.database.revisions import make_current
+from etl.database.statements import Statement
 from etl.errors import EtlError
 
 Record = TypeVar("Record", bound=NamedTuple)
 
+_ROWS_PER_FETCH = 5_000
+
 
 class Table(NamedTuple):
+    """The result of a statement whose columns are not known beforehand."""
+
     columns: list[str]
     rows: list[Any]
 
 
+class Stream(NamedTuple):
+    """Like a `Table`, but the rows come from the database as they are used."""
+
+    columns: list[str]
+    rows: Iterator[tuple[object, ...]]
+
+
 class Session:
+    """An open, read-only transaction."""
+
     def __init__(self, database: Database, connection: Any) -> None:
         self.database = database
         self._connection = connection
 
     def run(self, statement: str, /, **parameters: object) -> Table:
-        """Runs one statement. Its parameters are written `:name`."""
-        if self.database.path:
-            cursor = self._connection.execute(statement, parameters)
-        else:
-            if parameters:
-                names = "|".join(map(re.escape, parameters))
-                statement = re.sub(
-                    rf"(?<![:\w]):({names})\b", r"%(\1)s", statement.replace("%", "%%")
-                )
-            # Only a lone statement can be prepared, so none can follow a COMMIT and write.
-            cursor = self._connection.execute(statement, parameters or None, prepare=True)
-        if cursor.description is None:
-            return Table([], [])
-        return Table([column[0] for column in cursor.description], cursor.fetchall())
-
-    def ask(self, query: str, **parameters: object) -> Table:
-        """Runs a file of `sql/queries`. The rows have the columns as attributes."""
-        columns, rows = self.run(bundled_sql.read("queries", query), **parameters)
-        return Table(columns, list(map(_row_type(tuple(columns))._make, rows)))
+        """Runs one of our own statements. Its parameters are written `:name`."""
+        if not self.database.path:
+            statement = _for_psycopg(statement)
+        cursor = self._connection.execute(statement, parameters)
+        return Table(_columns(cursor), cursor.fetchall())
 
     def fetch(self, record: type[Record], query: str, **parameters: object) -> list[Record]:
         """Runs a file of `sql/queries`, whose columns are the fields of `record`, in order."""
@@ -52,7 +52,28 @@ class Session:
         assert tuple(columns) == record._fields, f"{query}.sql does not give a {record.__name__}"
         return list(map(record._make, rows))
 
+    def ask(self, query: str, **parameters: object) -> Table:
+        """Runs a file of `sql/queries`. The rows have the columns as attributes."""
+        columns, rows = self.run(bundled_sql.read("queries", query), **parameters)
+        return Table(columns, list(map(_row_type(tuple(columns))._make, rows)))
+
+    @contextmanager
+    def stream(self, query: str, parameters: Mapping[str, object]) -> Iterator[Stream]:
+        """Runs a query whose result may not fit in memory. Use the rows inside the block."""
+        if self.database.path:
+            cursor = self._connection.cursor()
+        else:
+            # A cursor with a name stays on the server. Its plan must suit reading all the rows.
+            self._connection.execute("SET LOCAL cursor_tuple_fraction = 1")
+            cursor = self._connection.cursor("answer")
+            cursor.itersize = _ROWS_PER_FETCH
+            query = _for_psycopg(query)
+        with closing(cursor):
+            cursor.execute(query, parameters)
+            yield Stream(_columns(cursor), iter(cursor))
+
     def revision(self) -> str | None:
+        """Gives the last migration that the database has had, or None if it is not ours yet."""
         if self.database.path:
             tables = "sqlite_master WHERE name = 'alembic_version'"
         else:
@@ -68,6 +89,15 @@ def _row_type(columns: tuple[str, ...]) -> Any:
     return namedtuple("Row", columns)
 
 
+@lru_cache
+def _for_psycopg(statement: str) -> str:
+    return Statement(statement, postgres=True).for_psycopg()
+
+
+def _columns(cursor: Any) -> list[str]:
+    return [column[0] for column in cursor.description or ()]
+
+
 @contextmanager
 def _opened(database: Database) -> Iterator[Session]:
     with database.explaining_errors(), closing(database.connect()) as connection:
@@ -76,7 +106,9 @@ def _opened(database: Database) -> Iterator[Session]:
             connection.set_authorizer(_deny_other_files)
         else:
             connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            database.use_schema(connection)
         yield Session(database, connection)
+        connection.rollback()  # or PgBouncer would have to throw the server's connection away
 
 
 def _deny_other_files(action: int, *_: object) -> int:
@@ -85,21 +117,27 @@ def _deny_other_files(action: int, *_: object) -> int:
 
 @contextmanager
 def reading(database: Database) -> Iterator[Session]:
+    """Opens a loaded database for questions. A SQLite file of an older version is upgraded."""
     if database.path and not database.path.exists():
         raise EtlError(f"{database} does not exist. Run `etl load PATH` first, or pass --db.")
     with _opened(database) as session:
         revision = session.revision()
-        if revision is None:
-            raise EtlError(f"Nothing has been loaded into {database}. Run `etl load PATH` first.")
-        if revision != REVISION:
-            raise database.refuse_revision(revision)
+        if revision == REVISION:
+            yield session
+            return
+    if revision is None:
+        raise EtlError(f"Nothing has been loaded into {database}. Run `etl load PATH` first.")
+    make_current(database, revision)
+    with _opened(database) as session:
         yield session
 
 
 def loaded_fingerprints(database: Database, *, flawless_only: bool) -> dict[str, str]:
-    """The names of the snapshots, by fingerprint."""
+    """Gives the names of the snapshots by their fingerprints: all, or those without problems."""
     if database.path and not database.path.exists():
         return {}
     with _opened(database) as session:
-        rows = session.ask("snapshots").rows if session.revision() == REVISION else []
-    return {r.fingerprint: r.snapshot for r in rows if not (flawless_only and r.problem_count)}
+        if session.revision() != REVISION:
+            return {}
+        rows = session.run("SELECT fingerprint, name, problem_count FROM snapshots").rows
+    return {key: name for key, name, problems in rows if not (flawless_only and problems)}

@@ -1,5 +1,6 @@
 """What a question gives: its rows, and how far they can be trusted."""
 
+from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar, get_args
 
 from etl.query.caveats import Caveat
@@ -11,7 +12,7 @@ Row = TypeVar("Row", covariant=True)
 class Result(NamedTuple, Generic[Row]):
     """The rows of an answer, with the completeness of the least sure file that it rests on."""
 
-    rows: list[Row]
+    rows: Sequence[Row]
     completeness: Completeness
     caveats: list[Caveat]
 
