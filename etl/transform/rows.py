@@ -139,6 +139,7 @@ def _file_counts(answers: Answers, totals: Totals) -> Rows:
         ],
         "doubt": [doubt and doubt.phrase for doubt in doubts],
         "remedy": [doubt and doubt.remedy for doubt in doubts],
+        "may_lack_externals": (~answers.prices.counts_externals[ids]).tolist(),
         "includer_count": totals.includers[ids],
         "source_count": totals.sources[ids],
         "source_percent": [

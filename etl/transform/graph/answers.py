@@ -32,7 +32,7 @@ class Answers:
             workers.submit(close, graph, files)
             for files in _parts(np.arange(graph.size), pair_counts)
         )
-        prices = pricing(graph, facts.unseen)
+        self.prices = prices = pricing(graph, facts.unseen)
         self._savings = deque(
             workers.submit(savings, graph, prices, sources)
             for sources in _parts(np.flatnonzero(prices.counts_headers), pair_counts)

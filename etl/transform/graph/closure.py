@@ -74,17 +74,15 @@ def _pairs_beyond(sure: Visits, wider: Visits) -> Ints:
 
 
 def _totals(graph: IncludeGraph, visits: Visits, possible_pairs: Ints) -> Totals:
-    def per_file(files: Ints, amounts: Ints | int) -> Ints:
-        sums = np.zeros(graph.size, np.int64)
-        np.add.at(sums, files, amounts)
-        return sums
+    def per_file(files: Ints, amounts: Ints | None = None) -> Ints:
+        return np.bincount(files, amounts, minlength=graph.size).astype(np.int64)
 
     weights = graph.weigh(visits)
     pulled_in = Costs._make(per_file(visits.starts, weight) for weight in weights)
     of_sources = weights.headers * graph.is_source[visits.starts]
     return Totals(
         *pulled_in,
-        possible_headers=per_file(possible_pairs[:, 0], 1),
+        possible_headers=per_file(possible_pairs[:, 0]),
         includers=per_file(visits.files, weights.headers),
         sources=per_file(visits.files, of_sources),
         added_lines=per_file(visits.files, of_sources * weights.lines),

@@ -39,7 +39,7 @@ class IncludeGraph(NamedTuple):
 
     def weigh(self, visits: Visits) -> Costs:
         """Gives what each visited file adds to the walk's start. A file is not its own header."""
-        lines = self.line_counts[visits.files]
+        lines = self.line_counts[visits.files].astype(np.int64)
         if len(self.resized):
             places = find(visits.packed(), self.resized)
             lines = np.where(places >= 0, self.resized_line_counts[places], lines)
@@ -53,7 +53,7 @@ def include_graph(facts: Facts) -> IncludeGraph:
     size = max(facts.files, default=-1) + 1
     direct = union(*facts.includes.values())
     sure = union(direct, facts.reaches)
-    line_counts = np.zeros(size, np.int64)
+    line_counts = np.zeros(size, np.int32)
     line_counts[list(facts.files)] = [file.line_count or 0 for file in facts.files.values()]
     sources, files, counts = facts.differences.line_counts.T
     order = np.lexsort([files, sources])

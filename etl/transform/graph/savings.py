@@ -5,26 +5,15 @@ Cutting `file -> header` loses something only if that include is the only way in
 The source then loses the header, and all that the header dominates.
 """
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import rustworkx as rx
 
 from etl.records.arrays import NONE, Flags, Ints
 from etl.transform.facts import Unseen
-from etl.transform.graph.digraph import (
-    among,
-    as_tuples,
-    digraph,
-    find,
-    flags,
-    pack,
-    reaching,
-    union,
-)
+from etl.transform.graph.digraph import among, find, flags, pack, reaching, union
+from etl.transform.graph.dominators import add_dominated, nearest_dominators, with_one_way_in
 from etl.transform.graph.include_graph import Costs, IncludeGraph
-from etl.transform.graph.walks import Visits
 
 
 class Pricing(NamedTuple):
@@ -59,63 +48,12 @@ def savings(graph: IncludeGraph, prices: Pricing, sources: Ints) -> Costs:
             is_counted &= among(visits.packed(), sure.walk(starts).packed())
         weights = [weight * is_counted for weight in graph.weigh(visits)]
 
-        dominators = _nearest_dominators(visits, prices.edges, graph)
-        _add_dominated(weights, dominators, visits.depths)
-        lost = _with_one_way_in(*walker.edges_between(starts, visits), dominators, visits.depths)
+        steps = walker.steps(starts, visits)
+        dominators = nearest_dominators(steps, visits.depths)
+        add_dominated(weights, dominators, visits.depths)
+        lost = with_one_way_in(steps, dominators, visits.depths)
         includes = find(pack(visits.files[dominators[lost]], visits.files[lost]), direct)
         lost, includes = lost[includes != NONE], includes[includes != NONE]
         for total, weight in zip(saved, weights, strict=True):
             np.add.at(total, includes, weight[lost])
     return saved
-
-
-def _nearest_dominators(visits: Visits, edges: Ints, graph: IncludeGraph) -> Ints:
-    """Gives, per visit, the visit of its nearest dominator. A source has itself."""
-    # rustworkx pays for the whole graph on every call, so it gets only the files in reach.
-    is_reached = flags(graph.size, visits.files)
-    node_of = np.cumsum(is_reached) - 1
-    is_inside = is_reached[edges[:, 0]] & is_reached[edges[:, 1]]
-    part = digraph(int(is_reached.sum()), node_of[edges[is_inside]])
-    omitted = graph.omitted[is_reached[graph.omitted].all(axis=1)]
-
-    nodes = node_of[visits.files]
-    visit_of = np.empty(part.num_nodes(), np.int64)
-    dominators = np.arange(len(nodes))
-    firsts = np.flatnonzero(np.diff(visits.starts, prepend=NONE)).tolist()
-    for first, end in pairwise([*firsts, len(nodes)]):
-        source = visits.starts[first]
-        closed = as_tuples(node_of[omitted[omitted[:, 0] == source, 1:]])
-        part.remove_edges_from(closed)
-        found = rx.immediate_dominators(part, int(node_of[source]))
-        part.extend_from_edge_list(closed)
-        visit_of[nodes[first:end]] = np.arange(first, end)
-        dominated = visit_of[np.fromiter(found.keys(), np.int64, len(found))]
-        dominators[dominated] = visit_of[np.fromiter(found.values(), np.int64, len(found))]
-    return dominators
-
-
-def _add_dominated(weights: list[Ints], dominators: Ints, depths: Ints) -> None:
-    """Adds to each header's weights those of all that it dominates, which lie deeper than it."""
-    below_headers = np.flatnonzero(depths[dominators] > 0)
-    deepest_first = below_headers[np.argsort(-depths[below_headers])]
-    for layer in np.split(deepest_first, np.flatnonzero(np.diff(depths[deepest_first])) + 1):
-        for weight in weights:
-            np.add.at(weight, dominators[layer], weight[layer])
-
-
-def _with_one_way_in(origins: Ints, targets: Ints, dominators: Ints, depths: Ints) -> Ints:
-    """Gives the visits of headers that just one of these edges leads in to.
-
-    In a cycle an edge can come from a file that is itself reached only through the header. That
-    is no way in. Such a file lies no higher than the header, and its dominators lead up to it.
-    """
-    ways_in = np.bincount(targets, minlength=len(depths))
-    from_dominator = flags(len(depths), targets[origins == dominators[targets]])
-    dominates = flags(len(depths), dominators) | flags(len(depths), targets[origins == targets])
-    suspects = np.flatnonzero((from_dominator & dominates & (depths > 0))[targets])
-    climbers, headers = origins[suspects], targets[suspects]
-    while len(headers):
-        np.subtract.at(ways_in, headers[climbers == headers], 1)
-        is_deeper = depths[climbers] > depths[headers]
-        climbers, headers = dominators[climbers[is_deeper]], headers[is_deeper]
-    return np.flatnonzero((ways_in == 1) & (depths > 0))

@@ -28,6 +28,13 @@ class Visits(NamedTuple):
         return pack(self.starts, self.files)
 
 
+class Steps(NamedTuple):
+    """Every edge of a batch of walks, as the places of the visits that it leads from and to."""
+
+    origins: Ints
+    targets: Ints
+
+
 class Walker:
     """Walks along sorted edges. A (start, file, header) row of `omitted` is closed to one walk."""
 
@@ -55,7 +62,7 @@ class Walker:
         while len(layer):
             table[layer] = len(layers)
             layers.append(layer)
-            _, cells = self._step(starts, layer)
+            _, cells = self._follow(starts, layer)
             cells = cells[table[cells] == NONE]
             # Several includes can lead to one cell. Of what they write there, one value stays.
             marks = np.arange(len(cells), dtype=np.int32)
@@ -68,16 +75,16 @@ class Walker:
         table[cells] = NONE
         return visits
 
-    def edges_between(self, starts: Ints, visits: Visits) -> tuple[Ints, Ints]:
-        """Gives every edge of a batch's walks, as the visits that it leads from and to."""
+    def steps(self, starts: Ints, visits: Visits) -> Steps:
+        """Gives the edges between the visits of a batch."""
         cells = np.searchsorted(starts, visits.starts) * self._size + visits.files
         self._table[cells] = np.arange(len(cells))
-        origins, targets = self._step(starts, cells)
-        targets = self._table[targets]
+        origins, targets = self._follow(starts, cells)
+        targets = self._table[targets].astype(np.int64)  # the type that numpy indexes fastest by
         self._table[cells] = NONE
-        return origins, targets
+        return Steps(origins, targets)
 
-    def _step(self, starts: Ints, cells: Ints) -> tuple[Ints, Ints]:
+    def _follow(self, starts: Ints, cells: Ints) -> tuple[Ints, Ints]:
         """Follows every edge out of these cells. Gives the place in `cells` of the one that each
         edge leaves, and the cell that it enters."""
         walks, files = np.divmod(cells, self._size)
