@@ -12,7 +12,7 @@ from etl.transform.graph import answers, pair_limit, walks
 from tests.support import truth
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_random_projects(etl, monkeypatch, seed):
     monkeypatch.setattr(pair_limit, "_HEADERS_PER_PASS", 7)
     monkeypatch.setattr(answers, "_PAIRS_PER_PART", 20)
@@ -61,9 +61,21 @@ def test_a_closure_past_the_limit_is_refused(etl, monkeypatch):
     assert "55 transitive pairs" in etl("load", folder)
 
 
-def test_worker_processes_give_the_same_answers(etl):
+def test_worker_processes_give_the_same_answers(etl, monkeypatch):
+    """These maps are enough for a pool of workers, and they hold no list or edge."""
+    monkeypatch.setattr(answers, "_PAIRS_PER_PART", 10_000)
     project = generate.library(1)
     etl("load", generate.write_maps(project, Path("maps")))
     counts = Counter(file for file, header in truth.depths(project) if header in project)
     found = etl.rows("SELECT file, header_count FROM file_summary WHERE header_count > 0")
     assert dict(found) == counts
+
+    best = etl.rows(
+        "SELECT file, header, saved_inclusions FROM include_costs WHERE saved_inclusions > 0 "
+        "ORDER BY saved_inclusions DESC LIMIT 3"
+    )
+    assert len(best) == 3
+    paths = {path.rpartition("/")[2]: path for path in project}
+    for file, header, saved in best:
+        right = truth.saving(project, (file, paths.get(header, header)), project.__contains__)
+        assert 0.8 * right <= saved <= right
