@@ -1,6 +1,6 @@
 """Writes columns by each database's fastest way in: multi-row INSERT, or COPY."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,6 +19,7 @@ _COPY_TRAILER = b"\xff\xff"
 
 
 def write(connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
+    """Appends rows to a table. In an array of integers, NONE is written as NULL."""
     cursor = connection.connection.cursor()
     (_copy if is_postgres(connection) else _insert)(cursor, table, columns)
     cursor.close()
@@ -41,10 +42,6 @@ def _is_all_integers(columns: Columns) -> bool:
     return all(isinstance(values, np.ndarray) for values in columns.values())
 
 
-def _rows(columns: Columns) -> list[Sequence[Any]]:
-    return list(zip(*map(_with_nulls, columns.values()), strict=True))
-
-
 def _with_nulls(values: Any) -> Any:
     if isinstance(values, np.ndarray):
         return [None if value == NONE else value for value in values.tolist()]
@@ -52,22 +49,24 @@ def _with_nulls(values: Any) -> Any:
 
 
 def _insert(cursor: Any, table: sa.Table, columns: Columns) -> None:
-    if _is_all_integers(columns):
-        rows = np.column_stack(list(columns.values()))
-        slots = [f"NULLIF(?, {NONE})" if table.c[name].nullable else "?" for name in columns]
-    else:
-        rows = np.array(_rows(columns), object)
-        slots = ["?"] * len(columns)
+    """Inserts many rows with each statement. SQLite turns NONE into NULL faster than Python can."""
+    size = len(next(iter(columns.values())))
+    rows = np.empty((size, len(columns)), np.int64 if _is_all_integers(columns) else object)
+    slots = []
+    for place, (name, values) in enumerate(columns.items()):
+        rows[:, place] = values
+        has_none = isinstance(values, np.ndarray) and (values == NONE).any()
+        slots.append(f"NULLIF(?, {NONE})" if has_none else "?")
 
     # OR FAIL spares SQLite a journal per statement; a failure rolls back the whole load anyway.
     start = f"INSERT OR FAIL INTO {table.name} ({', '.join(columns)}) VALUES "
     step = _VALUES_PER_INSERT // len(columns)
-    whole = len(rows) - len(rows) % step
-    for part, size in ((rows[:whole], step), (rows[whole:], len(rows) - whole)):
+    whole = size - size % step
+    for part, count in ((rows[:whole], step), (rows[whole:], size - whole)):
         if len(part):
-            statement = start + ", ".join([f"({', '.join(slots)})"] * size)
+            statement = start + ", ".join([f"({', '.join(slots)})"] * count)
             cursor.executemany(
-                statement, map(np.ndarray.tolist, part.reshape(-1, size * len(slots)))
+                statement, map(np.ndarray.tolist, part.reshape(-1, count * len(slots)))
             )
 
 
@@ -78,7 +77,7 @@ def _copy(cursor: Any, table: sa.Table, columns: Columns) -> None:
             copy.write(_COPY_HEADER + _binary_rows(table, columns) + _COPY_TRAILER)
     else:
         with cursor.copy(statement) as copy:
-            for row in _rows(columns):
+            for row in zip(*map(_with_nulls, columns.values()), strict=True):
                 copy.write_row(row)
 
 
