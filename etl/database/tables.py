@@ -28,7 +28,6 @@ ID = BigInteger().with_variant(Integer, "sqlite")
 # Names sort by their bytes on both databases.
 NAME = Text().with_variant(Text(collation="C"), "postgresql")
 
-AREA_STORAGE = "areas"
 
 
 def _key(name: str) -> Column[int]:
@@ -122,7 +121,7 @@ Table(
     *_required(Integer, "x1", "y1", "x2", "y2"),
     *_optional(ID, "file_id"),
     *_required(ID, "link_id"),
-    # Postgres would check these row by row, which takes several times as long as the whole load.
+    # Postgres would check these row by row, which more than doubles the time of a load of maps.
     _key_on_sqlite("map_id", "maps"),
     _key_on_sqlite("file_id", "files"),
     _key_on_sqlite("link_id", "links"),

@@ -1,4 +1,5 @@
--- One row per known #include line. Lines that repeat one in the same file are not counted.
+-- One row per file and header that it is known to include directly, however many lines do so.
+-- From a compiler this is the union over the build: a single source may take fewer.
 SELECT
     snapshots.name AS snapshot,
     files.label AS file,

@@ -1,4 +1,5 @@
--- One row per known #include line in the project's own files, with what cutting it would save.
+-- One row per direct include in the project's own files, with what cutting it would save.
+-- An include that a compiler flag forces has no line to cut, and so no row.
 SELECT
     snapshots.name AS snapshot,
     files.label AS file,

@@ -1,4 +1,4 @@
--- One row per #include line that the input shows, repeated and skipped ones too.
+-- One row per #include line that a listing or the compiler shows, repeated and skipped ones too.
 SELECT
     snapshots.name AS snapshot,
     files.label AS file,

@@ -1,4 +1,4 @@
--- One row per thing that a load left out or has doubts about.
+-- One row per thing that a load left out or has doubts about, such as a damaged document.
 SELECT
     snapshots.name AS snapshot,
     problems.document,

@@ -1,4 +1,4 @@
--- One row per box of a map, with names in place of ids.
+-- One row per area, which is one box of a Doxygen map, with names in place of ids.
 SELECT
     snapshots.name AS snapshot,
     roots.label AS map_file,

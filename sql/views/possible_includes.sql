@@ -1,5 +1,5 @@
 -- One row per file and header that it would pull in under other macros or include paths.
--- No pair is also in transitive_includes.
+-- No pair is also in transitive_includes. A snapshot from a compiler, being of one build, has none.
 SELECT
     snapshots.name AS snapshot,
     files.label AS file,

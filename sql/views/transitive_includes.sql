@@ -1,4 +1,5 @@
 -- One row per file and header that it pulls in, directly or not. A file never lists itself.
+-- It holds for Doxygen's macros or the compiler's build; possible_includes has what others add.
 SELECT
     snapshots.name AS snapshot,
     files.label AS file,
