@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from etl.errors import EtlError
+from etl.records.compiler import Build
 from etl.records.doxygen import Content, Site
 from etl.records.snapshot import Options, Problem, Snapshot
 
@@ -16,9 +17,11 @@ def problems_of(snapshots: Iterable[Snapshot]) -> list[Problem]:
     return [problem for snapshot in snapshots for problem in snapshot.heading.problems]
 
 
-def require_documents(results: Sequence[Site | Snapshot], unsupported: set[str]) -> None:
+def require_documents(results: Sequence[Site | Build | Snapshot], unsupported: set[str]) -> None:
     if any(isinstance(result, Snapshot) for result in results):
         raise EtlError("That is the output of `etl transform`. Pass it to `etl load`.")
+    if any(isinstance(result, Build) for result in results):
+        return
     documents = [d for result in results if isinstance(result, Site) for d in result.documents]
     if not any(document.error or document.content != Content() for document in documents):
         raise _nothing_found(unsupported)
@@ -50,7 +53,7 @@ def require_one_site(count: int) -> None:
         )
 
 
-def require_same_options(results: Sequence[Site | Snapshot], options: Options) -> None:
+def require_same_options(results: Sequence[Site | Build | Snapshot], options: Options) -> None:
     for result in results:
         if isinstance(result, Snapshot) and options not in (Options(), result.heading.options):
             raise EtlError("Give --direction and --strip-prefix to `etl transform`, not after it.")

@@ -2,6 +2,7 @@
 
 The first line says which version wrote the file, because another would make other rows of it.
 A "site" line is followed by its "document" lines, a "snapshot" line by its "rows" lines.
+A "build" line stands alone.
 The last line has a checksum, so that a file which was cut off is never loaded as a smaller site.
 """
 
@@ -16,6 +17,7 @@ import msgspec
 import numpy as np
 
 from etl.errors import EtlError
+from etl.records.compiler import Build
 from etl.records.doxygen import Document, Site
 from etl.records.snapshot import Heading, Origin, Rows, Snapshot
 from etl.version import code_digest, version_number
@@ -39,10 +41,10 @@ class _EndLine(msgspec.Struct, tag="end"):
     sha256: str
 
 
-_Line = _StageLine | _SiteLine | Document | Heading | Rows | _EndLine
+_Line = _StageLine | _SiteLine | Document | Build | Heading | Rows | _EndLine
 
 
-def write(results: Iterable[Site | Snapshot], output: IO[bytes]) -> None:
+def write(results: Iterable[Site | Build | Snapshot], output: IO[bytes]) -> None:
     """Writes the results of extract or of transform as one stage file."""
     encoder = msgspec.json.Encoder(enc_hook=lambda array: array.tolist())
     checksum = hashlib.sha256()
@@ -53,12 +55,14 @@ def write(results: Iterable[Site | Snapshot], output: IO[bytes]) -> None:
     output.write(encoder.encode(_EndLine(checksum.hexdigest())) + b"\n")
 
 
-def _records(results: Iterable[Site | Snapshot]) -> Iterator[_Line]:
+def _records(results: Iterable[Site | Build | Snapshot]) -> Iterator[_Line]:
     yield _StageLine(version_number(), code_digest())
     for result in results:
         if isinstance(result, Site):
             yield _SiteLine(result.origin)
             yield from result.documents
+        elif isinstance(result, Build):
+            yield result
         else:
             yield result.heading
             yield from result.rows
@@ -72,16 +76,18 @@ def is_stage_file(path: Path) -> bool:
         return path.suffix == ".jsonl" or _FIRST_LINE.match(file.read(100)) is not None
 
 
-def read(path: Path) -> list[Site | Snapshot]:
+def read(path: Path) -> list[Site | Build | Snapshot]:
     """Gives what `write` was given. Refuses a file that is damaged, or from another version."""
     with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as lines:
         records = _checked_records(lines, "Standard input" if path == STANDARD_INPUT else str(path))
-    results: list[Site | Snapshot] = []
+    results: list[Site | Build | Snapshot] = []
     documents: list[Document] = []
     rows: list[Rows] = []
     for record in records:
         if isinstance(record, _SiteLine):
             results.append(Site(record.origin, documents := []))
+        elif isinstance(record, Build):
+            results.append(record)
         elif isinstance(record, Heading):
             results.append(Snapshot(record, rows := []))
         elif isinstance(record, Document):

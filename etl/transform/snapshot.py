@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from concurrent.futures import Future
 
+from etl.records.compiler import Build
 from etl.records.doxygen import Site
 from etl.records.snapshot import Options, Rows, Snapshot
 from etl.transform import rows
-from etl.transform.doxygen.gather import gather
+from etl.transform.compiler.gather import gather as gather_build
+from etl.transform.doxygen.gather import gather as gather_site
 from etl.transform.facts import Gathered
 from etl.transform.graph.answers import Answers
 from etl.workers import Workers, when_done
 
 
-def transform(site: Site, options: Options, workers: Workers) -> Snapshot:
+def transform(read: Site | Build, options: Options, workers: Workers) -> Snapshot:
     """Gives the snapshot of one input. Workers find its answers while the first rows are read."""
-    gathered = gather(site, options)
+    gathered = gather_site(read, options) if isinstance(read, Site) else gather_build(read, options)
     facts = workers.submit(gathered.work_out_facts)
     answers = when_done(facts, lambda facts: Answers(facts, workers))
     return Snapshot(gathered.heading, _rows(gathered, answers))

@@ -28,8 +28,8 @@ _TOKEN = re.compile(
 )
 
 
-class Directive(NamedTuple):
-    """An `#include` that the preprocessor obeyed. A macro in it is already expanded."""
+class Echo(NamedTuple):
+    """The copy that -dI makes of an `#include`. A macro in it is already expanded."""
 
     line: int  # as the compiler counts: `#line` shifts it, and in Clang so does a raw string
     spelling: str
@@ -44,7 +44,7 @@ class Piece(NamedTuple):
     name: str  # of the file, as the compiler spells it; may be `<built-in>`
     last_name: str  # which its last marker gives
     line_count: int
-    directives: tuple[Directive, ...]
+    directives: tuple[Echo, ...]
     ends_with_directive: bool  # a file that is entered next is then the one that it names
 
 
@@ -68,7 +68,7 @@ def read_piece(text: bytes) -> Piece | None:
         position, after_last = found.start(), found.end()
         keyword, bracket, spelling = found.groups()
         is_next = keyword == b"include_next"
-        directives.append(Directive(line, os.fsdecode(spelling), bracket == b'"', is_next))
+        directives.append(Echo(line, os.fsdecode(spelling), bracket == b'"', is_next))
     return Piece(
         step="enter" if first[3] == b" 1" else "return" if first[3] else "start",
         name=_name(first),

@@ -1,0 +1,104 @@
+"""Runs a compilation database through the preprocessor, and collects what that saw."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from etl import limits
+from etl.errors import DamagedDocumentError, EtlError
+from etl.extract.compiler.commands import Command, read_commands
+from etl.extract.compiler.layout import find_layout
+from etl.extract.compiler.running import Compilers, Finished
+from etl.extract.compiler.tracing import PREPROCESS, Trace, Tracer
+from etl.extract.directives import scan
+from etl.records.compiler import Build, Layout, Reading, Unit
+from etl.records.listing import Directive
+from etl.records.progress import Progress
+from etl.records.snapshot import Origin
+
+_FIRST_ENTRY = re.compile(
+    rb'(?:\xef\xbb\xbf)?\s*\[\s*\{\s*"(?:directory|file|command|arguments|output)"'
+)
+
+
+def is_compilation_database(path: Path) -> bool:
+    """Tells if the path is a file for `read_build`, by its name or its first entry."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return path.name == "compile_commands.json" or bool(_FIRST_ENTRY.match(file.read(200)))
+
+
+def read_build(path: Path, root: Path | None, progress: Progress) -> Build:
+    """Runs the commands of a compilation database. `root` is the user's --root, if any."""
+    if not (commands := read_commands(path)):
+        raise EtlError(f"{path} has no command that compiles C, C++ or assembler.")
+    layout = find_layout({c.path for c in commands}, {c.directory for c in commands}, root)
+    origin = Origin(str(path.resolve()), os.path.basename(layout.root), "", other_graphs=0)
+
+    numbers: dict[Reading, int] = {}
+    units = []
+    for source, readings, forced, error in _traces(commands, progress):
+        positions = [numbers.setdefault(reading, len(numbers)) for reading in readings]
+        units.append(Unit(source, positions, forced, error))
+    if all(unit.error for unit in units):
+        raise EtlError(
+            f"No source of {path} could be preprocessed. {units[0].source}: {units[0].error}"
+        )
+
+    directives = _directives(numbers, units, layout)
+    build = _as_valid_text(Build(origin, layout, units, list(numbers), directives))
+    seen = build.layout, build.units, build.readings, build.directives
+    build.origin.digest = hashlib.sha256(msgspec.msgpack.encode(seen)).hexdigest()
+    return build
+
+
+def _traces(commands: list[Command], progress: Progress) -> Iterator[Trace]:
+    tracer = Tracer()
+
+    def trace(command: Command) -> Trace:
+        if command.error:
+            return tracer.trace(command, Finished(b"", "", command.error))
+        return tracer.trace(command, compilers.run(command.asking(*PREPROCESS), command.directory))
+
+    with Compilers() as compilers, progress("Preprocessing", len(commands)) as advance:
+        for result in compilers.map(trace, commands):
+            yield result
+            advance(1)
+
+
+def _directives(
+    readings: Iterable[Reading], units: list[Unit], layout: Layout
+) -> dict[str, list[Directive]]:
+    """The preprocessor shows neither conditions nor the lines that it skips. The text does."""
+    own = {reading.file for reading in readings if layout.is_inside(reading.file)}
+    found = {}
+    for path in map(Path, sorted(own | {unit.source for unit in units})):
+        with suppress(OSError, DamagedDocumentError):
+            if path.is_file() and path.stat().st_size <= limits.DOCUMENT_BYTES:
+                text = path.read_text("utf-8", "surrogateescape")
+                found[str(path)] = scan(text, path.name).includes
+    return found
+
+
+def _as_valid_text(build: Build) -> Build:
+    """A file's name may hold any bytes, but JSON and databases take only Unicode."""
+
+    def escaped(value: Any) -> Any:
+        if isinstance(value, str):
+            return os.fsencode(value).decode(errors="backslashreplace")
+        if isinstance(value, dict):
+            return {escaped(key): escaped(item) for key, item in value.items()}
+        return list(map(escaped, value)) if isinstance(value, list | tuple) else value
+
+    try:
+        msgspec.msgpack.encode(build)
+    except UnicodeEncodeError:
+        return msgspec.convert(escaped(msgspec.to_builtins(build)), Build)
+    return build

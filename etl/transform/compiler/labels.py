@@ -1,0 +1,76 @@
+"""The names that users see for a build's files.
+
+No two files have the same, and a file keeps its name when the project is built somewhere else.
+"""
+
+import posixpath
+from collections.abc import Collection, Iterator
+from pathlib import PurePosixPath
+
+from etl.records.compiler import Build, Layout
+
+# Stands for the build folder, whatever that is called, so that two builds can be compared.
+_BUILD_FOLDER = "build"
+
+# Who gets a name that several files claim, the strongest first.
+_SPELLED_BY_PROJECT, _PATH_IN_PROJECT, _GENERATED, _SPELLED_ELSEWHERE, _FORCED = range(5)
+
+
+def label_files(build: Build, files: Collection[str], own: Collection[str]) -> dict[str, str]:
+    """Takes the paths of all files and of the project's own, and gives each file its label."""
+    labels: dict[str, str] = {}
+    taken: set[str] = set()
+
+    def give(path: str, label: str) -> None:
+        if path not in labels and label not in taken:
+            labels[path] = label
+            taken.add(label)
+
+    claims = sorted(
+        set(_claims(build, own)), key=lambda c: (c[0], len(c[1]), c[1], len(c[2]), c[2])
+    )
+    for _, label, path in claims:
+        give(path, label)
+    # The rest start with "/", "./" or "../", as no claim does, so they are always free.
+    for path in sorted(files):
+        if path not in own and _is_generated(path, build.layout):
+            give(path, _generated_label(path, build.layout))
+        place = place_of(path, build.layout)
+        give(path, f"./{place}" if build.layout.is_inside(path) else place)
+    return labels
+
+
+def place_of(path: str, layout: Layout) -> str:
+    """Gives the path from the root, for a file under it or beside it, or else the absolute path."""
+    beside = PurePosixPath(layout.root).parent
+    if layout.is_inside(path) or (beside.name and path.startswith(f"{beside}/")):
+        return posixpath.relpath(path, layout.root)
+    return path
+
+
+def _claims(build: Build, own: Collection[str]) -> Iterator[tuple[int, str, str]]:
+    """Gives (strength, label, path) for each plain name that a file could go by."""
+    for path in own:
+        if _is_generated(path, build.layout):
+            yield _GENERATED, _generated_label(path, build.layout), path
+        elif build.layout.is_inside(path):
+            yield _PATH_IN_PROJECT, place_of(path, build.layout), path
+    for reading in build.readings:
+        strength = _SPELLED_BY_PROJECT if reading.file in own else _SPELLED_ELSEWHERE
+        for include in reading.includes:
+            # The name in an `#include_next` belongs to another file, earlier in the search path.
+            is_plain = not (include.is_next or include.spelling.startswith(("/", "./", "../")))
+            if is_plain and include.header and include.header not in own:
+                yield strength, include.spelling, include.header
+    for unit in build.units:
+        for path in unit.forced:
+            if path not in own:
+                yield _FORCED, posixpath.basename(path), path
+
+
+def _is_generated(path: str, layout: Layout) -> bool:
+    return layout.build_folder is not None and path.startswith(f"{layout.build_folder}/")
+
+
+def _generated_label(path: str, layout: Layout) -> str:
+    return _BUILD_FOLDER + path.removeprefix(layout.build_folder or "")
