@@ -1,93 +1,186 @@
--- Which 20 files' header counts grew most from an old snapshot to a new one, and through which new
--- #include lines? Unless both counts are exact, the growth may be only in what the inputs show.
-WITH counts AS (
-    SELECT
-        file,
-        max(header_count) FILTER (WHERE snapshot = :old) AS old_count,
-        max(header_count) FILTER (WHERE snapshot = :new) AS new_count,
-        max(completeness) FILTER (WHERE snapshot = :old) AS old_completeness,
-        max(completeness) FILTER (WHERE snapshot = :new) AS new_completeness
-    FROM file_summary
-    WHERE snapshot IN (:old, :new)
-    GROUP BY file
+-- Which 20 files grew most from an old snapshot to a new one, which 20 shrank most, and through
+-- which #include lines? They are ranked by lines where those can be compared, else by headers.
+-- Unless both counts are exact, a change may be only in what the inputs show.
+WITH asked AS (
+    SELECT :old AS snapshot
+    UNION
+    SELECT :new AS snapshot
 ),
 
-grown AS (
+matches AS MATERIALIZED (
     SELECT
-        file,
-        old_count,
-        new_count,
-        old_completeness,
-        new_completeness
-    FROM counts
-    WHERE new_count > old_count
-    ORDER BY new_count - old_count DESC, file ASC
-    LIMIT 20
+        old_file,
+        new_file
+    FROM file_matches
+    WHERE old_snapshot = :old AND new_snapshot = :new
 ),
 
--- What each of them pulls in now, itself included, and whether it did before.
-reached AS (
+-- A compiler and Doxygen neither see the same externals nor count lines alike.
+inputs AS (
     SELECT
-        file,
-        header,
-        count(*) = 1 AS is_gained
-    FROM transitive_includes
-    WHERE snapshot IN (:old, :new) AND file IN (SELECT grown.file FROM grown)
-    GROUP BY file, header
-    HAVING count(*) FILTER (WHERE snapshot = :new) = 1
+        count(DISTINCT input_kind) = 1 AS are_alike,
+        count(DISTINCT input_kind) = 1 AND count(total_lines) = count(*) AS have_sizes
+    FROM snapshots
+    WHERE name IN (:old, :new)
+),
+
+sizes AS MATERIALIZED (
+    SELECT
+        matches.old_file,
+        matches.new_file,
+        CASE WHEN inputs.are_alike THEN olds.header_count ELSE olds.project_header_count END
+            AS old_count,
+        CASE WHEN inputs.are_alike THEN news.header_count ELSE news.project_header_count END
+            AS new_count,
+        olds.total_lines AS old_lines,
+        news.total_lines AS new_lines,
+        olds.completeness AS old_completeness,
+        news.completeness AS new_completeness,
+        inputs.have_sizes
+        AND (olds.line_count IS NULL) = (news.line_count IS NULL) AS is_sized_alike
+    FROM matches
+    CROSS JOIN inputs
+    INNER JOIN file_summary AS olds ON matches.old_file = olds.file AND olds.snapshot = :old
+    INNER JOIN file_summary AS news ON matches.new_file = news.file AND news.snapshot = :new
+),
+
+measure AS (
+    SELECT NOT EXISTS (
+        SELECT 1 FROM sizes
+        WHERE NOT sizes.is_sized_alike
+    ) AS is_lines
+),
+
+growth AS (
+    SELECT
+        sizes.old_file,
+        sizes.new_file,
+        CASE WHEN measure.is_lines THEN coalesce(sizes.new_lines - sizes.old_lines, 0) ELSE 0 END
+            AS in_lines,
+        sizes.new_count - sizes.old_count AS in_headers
+    FROM sizes
+    CROSS JOIN measure
+),
+
+ranked AS (
+    SELECT
+        old_file,
+        new_file,
+        'grew' AS change,
+        :new AS larger_snapshot,
+        row_number() OVER (ORDER BY in_lines DESC, in_headers DESC, new_file ASC) AS place
+    FROM growth
+    WHERE (in_lines, in_headers) > (0, 0)
     UNION ALL
     SELECT
-        file,
-        file AS header,
-        FALSE AS is_gained
-    FROM grown
+        old_file,
+        new_file,
+        'shrank' AS change,
+        :old AS larger_snapshot,
+        row_number() OVER (ORDER BY in_lines, in_headers, new_file) AS place
+    FROM growth
+    WHERE (in_lines, in_headers) < (0, 0)
 ),
 
-added AS (
+listed AS MATERIALIZED (
     SELECT
-        file,
-        header
-    FROM direct_includes
-    WHERE snapshot = :new
-    EXCEPT
-    SELECT
-        file,
-        header
-    FROM direct_includes
-    WHERE snapshot = :old
+        old_file,
+        new_file,
+        change,
+        larger_snapshot,
+        place
+    FROM ranked
+    WHERE place <= 20
 ),
 
--- A line behind the growth leads from what the file had anyway to what it gained.
+-- What each of them pulls in, in either snapshot, with the header's label in the new one.
+pulled_in AS MATERIALIZED (
+    SELECT
+        listed.new_file AS file,
+        transitive_includes.snapshot,
+        transitive_includes.header AS label,
+        coalesce(matches.new_file, transitive_includes.header) AS header
+    FROM listed
+    INNER JOIN transitive_includes ON listed.old_file = transitive_includes.file
+    LEFT JOIN matches ON transitive_includes.header = matches.old_file
+    WHERE transitive_includes.snapshot = :old
+    UNION ALL
+    SELECT
+        listed.new_file AS file,
+        transitive_includes.snapshot,
+        transitive_includes.header AS label,
+        transitive_includes.header
+    FROM listed
+    INNER JOIN transitive_includes ON listed.new_file = transitive_includes.file
+    WHERE transitive_includes.snapshot = :new
+),
+
+-- All that a file has where it is larger, itself included, and whether it has that in both.
+reached AS MATERIALIZED (
+    SELECT
+        pulled_in.file,
+        listed.larger_snapshot,
+        max(pulled_in.label) FILTER (WHERE pulled_in.snapshot = listed.larger_snapshot) AS label,
+        pulled_in.header,
+        count(*) = 2 AS is_kept
+    FROM pulled_in
+    INNER JOIN listed ON pulled_in.file = listed.new_file
+    GROUP BY pulled_in.file, listed.larger_snapshot, pulled_in.header
+    UNION ALL
+    SELECT
+        new_file AS file,
+        larger_snapshot,
+        CASE WHEN change = 'grew' THEN new_file ELSE old_file END AS label,
+        new_file AS header,
+        TRUE AS is_kept
+    FROM listed
+),
+
+-- A line behind the change leads from what the file has in both to what it has in only one.
 causes AS (
     SELECT
         kept.file,
-        added.file AS in_file,
-        added.header AS new_include
+        kept.header AS in_file,
+        extra.header AS new_include
     FROM reached AS kept
-    INNER JOIN added ON kept.header = added.file
-    WHERE NOT kept.is_gained
-    INTERSECT
-    SELECT
-        gained.file,
-        added.file AS in_file,
-        added.header AS new_include
-    FROM reached AS gained
-    INNER JOIN added ON gained.header = added.header
-    WHERE gained.is_gained
+    INNER JOIN direct_includes
+        ON kept.larger_snapshot = direct_includes.snapshot AND kept.label = direct_includes.file
+    INNER JOIN reached AS extra ON kept.file = extra.file AND direct_includes.header = extra.label
+    WHERE
+        kept.is_kept
+        AND NOT extra.is_kept
+        AND (direct_includes.header_kind != 'external' OR (SELECT inputs.are_alike FROM inputs))
 )
 
 SELECT
-    grown.file,
-    grown.old_count,
-    grown.new_count,
+    listed.new_file AS file,
+    sizes.old_count,
+    sizes.new_count,
     causes.in_file,
     causes.new_include,
-    grown.old_completeness,
-    grown.new_completeness
-FROM grown
-LEFT JOIN causes ON grown.file = causes.file
-ORDER BY
-    grown.new_count - grown.old_count DESC,
-    grown.file ASC,
-    causes.in_file ASC,
-    causes.new_include ASC
+    sizes.old_completeness,
+    sizes.new_completeness,
+    CASE WHEN measure.is_lines THEN sizes.old_lines END AS old_lines,
+    CASE WHEN measure.is_lines THEN sizes.new_lines END AS new_lines,
+    listed.change,
+    listed.place
+FROM listed
+CROSS JOIN measure
+INNER JOIN sizes ON listed.new_file = sizes.new_file
+LEFT JOIN causes ON listed.new_file = causes.file
+UNION ALL
+SELECT
+    snapshot AS file,
+    NULL AS old_count,
+    NULL AS new_count,
+    NULL AS in_file,
+    NULL AS new_include,
+    NULL AS old_completeness,
+    NULL AS new_completeness,
+    NULL AS old_lines,
+    NULL AS new_lines,
+    'no such snapshot' AS change,
+    NULL AS place
+FROM asked
+WHERE snapshot NOT IN (SELECT snapshots.name FROM snapshots)
+ORDER BY change, place, in_file, new_include
