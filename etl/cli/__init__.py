@@ -9,7 +9,19 @@ from typing import NoReturn
 
 import click
 
-from etl.cli import analyse, ask, catalog, cuts, maintain, publish, rankings, sql, stages
+from etl.cli import (
+    affected,
+    ask,
+    catalog,
+    check,
+    cuts,
+    diff,
+    maintain,
+    publish,
+    rankings,
+    sql,
+    stages,
+)
 from etl.database.passwords import hide_passwords
 from etl.errors import EtlError
 from etl.safe_text import printable
@@ -28,7 +40,9 @@ _MOST_CHOICES = 50
         *cuts.COMMANDS,
         *catalog.COMMANDS,
         *sql.COMMANDS,
-        *analyse.COMMANDS,
+        diff.diff,
+        check.check,
+        affected.list_affected,
         *publish.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -1,146 +1,147 @@
 """What changed between two snapshots, and which `#include` is behind it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache
-from typing import Any, NamedTuple
+from heapq import nlargest
+from typing import NamedTuple
 
-from etl.query.answer import Answer
+from etl.query.blame import Blame, Cause, Edit, edits
+from etl.query.comparison import Comparison, Obstacle
+from etl.query.files import File
+from etl.query.include_graph import Step
+from etl.query.lazy_graph import LazyGraph
+from etl.query.measures import Measure, Unit
+from etl.query.results import Completeness, least_sure
 from etl.query.snapshot import LoadedSnapshot
 
-_LEAST_SURE_FIRST = ["partial", "likely", "exact"]
+
+class Size(NamedTuple):
+    """What a file pulls in, or all sources together. Lines are None unless they are comparable."""
+
+    headers: int
+    lines: int | None
+
+    def in_unit(self, unit: Unit) -> int:
+        """The one of the two numbers that is asked for."""
+        return self.headers if unit == "headers" else self.lines or 0
 
 
-class Change(NamedTuple):
-    change: str
-    file: str | None = None
-    header: str | None = None
-    before: int | None = None
-    after: int | None = None
-    cause: str | None = None
+class Resized(NamedTuple):
+    """A file that pulls in more or less than before, with the include behind most of that."""
+
+    file: str
+    before: Size
+    after: Size
+    cause: Cause | None
 
 
-class _Side:
-    """One snapshot, with its files under the labels that the comparison shows."""
+class Diff(NamedTuple):
+    """The changes from an old snapshot to a new one. Files go by their labels in the new one."""
 
-    def __init__(
-        self, snapshot: LoadedSnapshot, files: list[Any], shown: dict[str, str], externals: bool
-    ) -> None:
-        self.snapshot, self.shown, self.externals = snapshot, shown, externals
-        self.files = {shown[row.label]: row for row in files if row.kind != "external"}
-        includes = snapshot.ask("includes", externals=externals).rows
-        self.includes = {(shown[row.file], shown[row.header]) for row in includes}
-        self.pulled_in: Callable[[str], set[str]] = cache(self._pulled_in)
-
-    def count(self, file: str) -> int:
-        row = self.files[file]
-        return int(row.header_count if self.externals else row.project_header_count)
-
-    def source_pairs(self) -> int:
-        return sum(self.count(file) for file, row in self.files.items() if row.kind == "source")
-
-    def _pulled_in(self, file: str) -> set[str]:
-        """With the file itself."""
-        if file not in self.files:
-            return {file}
-        table = self.snapshot.ask("headers", file=self.files[file].label, externals=self.externals)
-        return {file, *(self.shown[row.header] for row in table.rows)}
+    measure: Measure  # what the lists are ranked by, and the weights are given in
+    lines_obstacle: Obstacle | None
+    shared_file_count: int
+    completeness: Completeness
+    before: Size  # of all sources
+    after: Size
+    costs: list[Cause]  # the new includes through which sources grew most
+    savings: list[Cause]  # the old includes without which sources shrank most
+    edits: list[Edit]
+    grew: list[Resized]
+    shrank: list[Resized]
+    files_added: list[str]
+    files_removed: list[str]
+    includes_added: list[Step]  # in the project's own files; the possible ones come last
+    includes_removed: list[Step]
 
 
-def diff(old: LoadedSnapshot, new: LoadedSnapshot, *, externals: bool, most: int) -> Answer:
-    old_files, new_files = old.ask("files").rows, new.ask("files").rows
-    before = _Side(old, old_files, _labels_in_new(old_files, new_files), externals)
-    after = _Side(new, new_files, {row.label: row.label for row in new_files}, externals)
-    changes = [
-        Change("source pairs", before=before.source_pairs(), after=after.source_pairs()),
-        *_resized("grew", before, after, most),
-        *(
-            c._replace(before=c.after, after=c.before)
-            for c in _resized("shrank", after, before, most)
-        ),
-        *(Change("file added", file) for file in sorted(after.files.keys() - before.files.keys())),
-        *(
-            Change("file removed", file)
-            for file in sorted(before.files.keys() - after.files.keys())
-        ),
-        *(Change("include added", *line) for line in sorted(after.includes - before.includes)),
-        *(Change("include removed", *line) for line in sorted(before.includes - after.includes)),
-    ]
-    completeness = min(old.completeness(), new.completeness(), key=_LEAST_SURE_FIRST.index)
-    notes = list(dict.fromkeys([*old.notes, *new.notes]))
-    if completeness != "exact":
-        notes.append("A change may be only in what the two inputs show.")
-    if before.files.keys().isdisjoint(after.files):
-        notes.append("No file is in both. If their top folders differ, load with --strip-prefix.")
-    return Answer(list(Change._fields), changes, notes, completeness, list(_as_lines(changes)))
+def compare(
+    old: LoadedSnapshot,
+    new: LoadedSnapshot,
+    *,
+    externals: bool = True,
+    by: Unit | None = None,
+    most: int = 20,
+    with_details: bool = True,
+) -> Diff:
+    """Compares two snapshots. Each ranked list has at most `most` entries.
+
+    Without `by`, they are ranked by lines where those are comparable. Without `with_details`,
+    `grew`, `shrank` and the two lists of includes are left empty.
+    """
+    both = Comparison(old, new)
+    measure = both.measure(by, externals=externals)
+    before = _sizes(both.old, measure, with_lines=not both.lines_obstacle)
+    after = _sizes(both.new, measure, with_lines=not both.lines_obstacle)
+
+    def explain(
+        smaller: LazyGraph, larger: LazyGraph, growth: dict[str, tuple[int, int]]
+    ) -> tuple[list[Cause], list[Resized]]:
+        grown = [file for file in both.shared if growth[file] > (0, 0)]
+        listed = nlargest(most if with_details else 0, grown, key=growth.__getitem__)
+        sources = [file for file in grown if larger.files[file].kind == "source"]
+        blame = Blame(smaller, larger, list(dict.fromkeys(sources + listed)), measure)
+        resized = [Resized(f, before[f], after[f], blame.heaviest(f)) for f in listed]
+        return blame.costliest(sources, most), resized
+
+    def growth(smaller: dict[str, Size], larger: dict[str, Size]) -> dict[str, tuple[int, int]]:
+        """Headers break ties, as a file can gain an external whose lines are not known."""
+        return {
+            file: (
+                larger[file].in_unit(measure.unit) - smaller[file].in_unit(measure.unit),
+                larger[file].headers - smaller[file].headers,
+            )
+            for file in both.shared
+        }
+
+    costs, grew = explain(both.old, both.new, growth(before, after))
+    savings, shrank = explain(both.new, both.old, growth(after, before))
+    return Diff(
+        measure=measure,
+        lines_obstacle=both.lines_obstacle,
+        shared_file_count=len(both.shared),
+        completeness=least_sure(old.completeness(), new.completeness()),
+        before=_of_all_sources(both.old, before, with_lines=not both.lines_obstacle),
+        after=_of_all_sources(both.new, after, with_lines=not both.lines_obstacle),
+        costs=costs,
+        savings=savings,
+        edits=edits(both, measure)[:most],
+        grew=grew,
+        shrank=shrank,
+        files_added=sorted(after.keys() - before.keys()),
+        files_removed=sorted(before.keys() - after.keys()),
+        includes_added=_only_in(both.new, both.old, measure) if with_details else [],
+        includes_removed=_only_in(both.old, both.new, measure) if with_details else [],
+    )
 
 
-def _labels_in_new(old_files: list[Any], new_files: list[Any]) -> dict[str, str]:
-    """Files match by path. Page names change between runs, and count only without one."""
-    matches: dict[str, str] = {}
-    for column in ("path", "page_key", "label", "name"):
-        taken = set(matches.values())
-        groups: defaultdict[object, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
-        for side, files, done in ((0, old_files, matches.keys()), (1, new_files, taken)):
-            for row in files:
-                if getattr(row, column) and row.label not in done:
-                    groups[getattr(row, column), row.kind == "external"][side].append(row)
-        for olds, news in groups.values():
-            if len(olds) == len(news) == 1 and _may_match(olds[0], news[0], column):
-                matches[olds[0].label] = news[0].label
+def _own_files(graph: LazyGraph) -> dict[str, File]:
+    return {label: file for label, file in graph.files.items() if file.kind != "external"}
 
-    new_labels = {row.label for row in new_files}
-    unmatched = (row.label for row in old_files if row.label not in matches)
-    return matches | {
-        label: f"{label} (old)" if label in new_labels else label for label in unmatched
+
+def _sizes(graph: LazyGraph, measure: Measure, *, with_lines: bool) -> dict[str, Size]:
+    headers, lines = Measure("headers", measure.externals), Measure("lines", measure.externals)
+    return {
+        label: Size(headers.total(file), lines.total(file) if with_lines else None)
+        for label, file in _own_files(graph).items()
     }
 
 
-def _may_match(old: Any, new: Any, column: str) -> bool:
-    if column == "path" or old.kind == "external":
-        return column in ("path", "label")
-    return old.name == new.name and not (old.path and new.path)
+def _of_all_sources(graph: LazyGraph, sizes: dict[str, Size], *, with_lines: bool) -> Size:
+    of_sources = [size for file, size in sizes.items() if graph.files[file].kind == "source"]
+    return Size(
+        sum(size.headers for size in of_sources),
+        sum(size.lines or 0 for size in of_sources) if with_lines else None,
+    )
 
 
-def _resized(change: str, smaller: _Side, larger: _Side, most: int) -> Iterator[Change]:
-    growth = {f: larger.count(f) - smaller.count(f) for f in larger.files if f in smaller.files}
-    extra_lines = defaultdict(list)
-    for line in sorted(larger.includes - smaller.includes):
-        extra_lines[line[0]].append(line)
-    for file in sorted((f for f in growth if growth[f] > 0), key=lambda f: (-growth[f], f))[:most]:
-        kept = larger.pulled_in(file) & smaller.pulled_in(file)
-        gained = larger.pulled_in(file) - kept
-        # The line behind it leads from what the file had anyway to what it gained.
-        lines = [line for start in sorted(kept) for line in extra_lines[start] if line[1] in gained]
-        cause = max(lines, key=lambda line: len(larger.pulled_in(line[1]) & gained), default=None)
-        yield Change(
-            change,
-            file,
-            None,
-            smaller.count(file),
-            larger.count(file),
-            cause and " -> ".join(cause),
-        )
-
-
-def _as_lines(changes: list[Change]) -> Iterator[str]:
-    titles = {
-        "grew": "Header counts that grew most, with the new #include behind each:",
-        "shrank": "Header counts that shrank most, with the removed #include behind each:",
-    }
-    previous = None
-    for change, file, header, before, after, cause in changes:
-        counts = (
-            ""
-            if before is None or after is None
-            else f"{before:,} -> {after:,} ({after - before:+,})"
-        )
-        if file is None:
-            yield f"(source, header) pairs: {counts}"
-            continue
-        if change != previous:
-            yield from ("", titles.get(change) or change.capitalize().replace(" ", "s ") + ":")
-        previous = change
-        yield "  " + "  ".join(
-            filter(None, [f"{file} -> {header}" if header else file, counts, cause])
-        )
+def _only_in(graph: LazyGraph, other: LazyGraph, measure: Measure) -> list[Step]:
+    """The includes of the project's files that `graph` has and `other` lacks, in order."""
+    found: list[Step] = []
+    files = sorted(_own_files(graph))
+    for includes_of in (LazyGraph.includes, LazyGraph.possible_includes):
+        for file in files:
+            steps = includes_of(graph, file)
+            others = includes_of(other, file) if file in other.files else {}
+            found += map(steps.__getitem__, sorted(steps.keys() - others.keys()))
+    if measure.externals:
+        return found
+    return [step for step in found if graph.files[step.header].kind != "external"]

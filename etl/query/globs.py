@@ -41,6 +41,10 @@ class Selection(NamedTuple, Generic[File]):
     each: dict[str, list[File]]  # what each glob without `!` matches on its own
 
 
+class NoMatchError(EtlError):
+    """A glob matches no file."""
+
+
 def only_and_exclude(only: Iterable[str], exclude: Iterable[str]) -> list[str]:
     """Takes the values of --only and --exclude, and gives them as one list of globs."""
     return [*only, *(f"!{glob}" for glob in exclude)]
@@ -63,7 +67,7 @@ def select(
     possible = set(sure)
     for glob, (sure_hits, possible_hits) in zip(parsed, hits, strict=True):
         if not possible_hits and not may_be_absent:
-            raise EtlError(f"The glob {glob.text} matches no file.{names.hint(glob)}")
+            raise NoMatchError(f"The glob {glob.text} matches no file.{names.hint(glob)}")
         if glob.takes_out:
             sure -= possible_hits
             possible -= sure_hits

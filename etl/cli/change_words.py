@@ -1,0 +1,92 @@
+"""The words for includes and for changes in size, which `etl diff` and `etl check` share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from etl.cli.diagrams import when_taken
+from etl.cli.render import markdown_table, place
+from etl.query.blame import Cause, Edit
+from etl.query.comparison import Obstacle
+from etl.query.include_graph import Step
+from etl.query.measures import Unit
+
+OBSTACLE_NOTES: dict[Obstacle | None, str] = {
+    "other kind of input": (
+        "One snapshot is from a compiler and one from Doxygen. They neither count lines alike nor "
+        "see the same externals, so only the project's own headers are compared."
+    ),
+    "other listings": (
+        "Some files have a listing in only one snapshot, so headers are compared and not lines."
+    ),
+}
+
+
+def share(part: int, whole: int) -> float | None:
+    """Gives a percentage, or None if the whole is nothing."""
+    return round(100 * part / whole, 2) if whole else None
+
+
+def change_text(before: int, after: int, *, with_percent: bool = False) -> str:
+    """Gives "15 -> 18 (+3)", or with the percentage "15 -> 18 (+3, +20.00%)"."""
+    percent = f", {share(after - before, before):+.2f}%" if with_percent and before else ""
+    return f"{before:,} -> {after:,} ({after - before:+,}{percent})"
+
+
+def counted(number: int, noun: str) -> str:
+    """Gives "1 source" or "1,200 sources". The noun may be given in the plural."""
+    return f"{number:,} {noun.removesuffix('s')}{'s' * (number != 1)}"
+
+
+def include_text(include: Step | Cause) -> str:
+    """Gives "a.h:3 -> b.h", and the condition of the line if it has one."""
+    text = f"{place(include.file, include.line)} -> {include.header}"
+    return f"{text} (if {include.condition})" if include.condition else text
+
+
+def chain_text(chain: Sequence[Step]) -> str:
+    """Gives "a.cpp:1 -> b.h:7 -> c.h", with a remark at each step that is not a plain line."""
+    places = [place(step.file, step.line) + _remark(step) for step in chain]
+    return " -> ".join([*places, chain[-1].header])
+
+
+def _remark(step: Step) -> str:
+    remark = "forced by a flag" if step.evidence == "forced" else when_taken(step)
+    return f" ({remark})" if remark else ""
+
+
+def cause_cells(cause: Cause, unit: Unit, whole: int, sign: int = 1) -> list[str]:
+    """Gives an include, what it adds to a build of size `whole`, and to how many sources."""
+    weight = _weight_text(sign * cause.weight, unit, whole) if cause.weight else "size unknown"
+    return [include_text(cause), weight, counted(cause.source_count, "source")]
+
+
+def edit_cells(edit: Edit, whole: int) -> list[str]:
+    """Gives a file whose own length changed, what that adds to the build, and the two lengths."""
+    lengths = f"{edit.before:,} to {edit.after:,} lines long"
+    return [edit.file, _weight_text(edit.weight, "lines", whole), lengths]
+
+
+def _weight_text(weight: int, unit: Unit, whole: int) -> str:
+    text = "+-"[weight < 0] + counted(abs(weight), unit)
+    return f"{text} ({share(weight, whole):+.2f}%)" if whole else text
+
+
+def section(
+    form: str, title: str, columns: Sequence[str], rows: Iterable[Sequence[str]], most: int
+) -> Iterator[str]:
+    """Gives a titled list, or nothing if it is empty.
+
+    In Markdown it is a table of at most `most` rows, because a forge limits a comment's length.
+    """
+    rows = iter(rows)
+    first = list(islice(rows, most))
+    if not first:
+        return
+    if form == "markdown":
+        yield from ("", f"**{title}**", "", *markdown_table(columns, first))
+        if more := sum(1 for _ in rows):
+            yield from ("", f"And {more:,} more.")
+    else:
+        yield from ("", f"{title}:")
+        for part in (first, rows):
+            yield from ("  " + "  ".join(row).rstrip() for row in part)

@@ -1,0 +1,182 @@
+"""The command that compares two snapshots."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import click
+
+from etl.cli import change_words as words
+from etl.cli.notes import in_words
+from etl.cli.options import externals_option, limit_option, with_database, with_output
+from etl.cli.output import Output, is_for_people
+from etl.database.address import Database
+from etl.database.reading import reading
+from etl.query.caveats import Caveat, ExternalsHaveNoSize
+from etl.query.diff import Diff, Resized, Size, compare
+from etl.query.include_graph import Step
+from etl.query.measures import Unit
+from etl.query.snapshot import LoadedSnapshot
+
+
+class _Row(NamedTuple):
+    """One change, for CSV and JSON. docs/diff.md describes the columns."""
+
+    change: str
+    file: str | None = None
+    header: str | None = None
+    before: int | None = None
+    after: int | None = None
+    cause: str | None = None
+    completeness: str | None = None
+    lines_before: int | None = None
+    lines_after: int | None = None
+    line: int | None = None
+    condition: str | None = None
+    weight: int | None = None
+    percent: float | None = None
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@click.option(
+    "--by",
+    type=click.Choice(["lines", "headers"]),
+    help="What to rank by. Default: lines if the snapshots' sizes are comparable, or else headers.",
+)
+@limit_option
+@externals_option
+@with_output()
+@with_database
+def diff(
+    database: Database, old: str, new: str, by: Unit | None, most: int, externals: bool, form: str
+) -> Output:
+    """Show what changed from snapshot OLD to snapshot NEW, and the includes behind it.
+
+    --limit applies to the rankings. All added and removed files and includes are listed, except
+    in Markdown, where it applies to them too.
+
+    \b
+    Example:
+      etl diff v2.0 v2.1
+      etl diff main my-branch --format markdown
+    """
+    with reading(database) as session:
+        before, after = LoadedSnapshot(session, old), LoadedSnapshot(session, new)
+        changes = compare(before, after, externals=externals, by=by, most=most)
+    lines = list(_lines(changes, form, most)) if is_for_people(form) else None
+    return Output(_Row._fields, _rows(changes), _notes(changes, before, after), lines)
+
+
+def _notes(changes: Diff, old: LoadedSnapshot, new: LoadedSnapshot) -> list[str]:
+    caveats: list[Caveat] = [*old.caveats(), *new.caveats()]
+    if changes.measure == ("lines", True) and not new.totals.is_from_compiler:
+        caveats.append(ExternalsHaveNoSize())
+    notes = in_words(caveats)
+    if changes.completeness != "exact":
+        notes.append("A change may be only in what the two inputs show.")
+    if changes.lines_obstacle in words.OBSTACLE_NOTES:
+        notes.append(words.OBSTACLE_NOTES[changes.lines_obstacle])
+    if not changes.shared_file_count:
+        notes.append("No file is in both. If their top folders differ, load with --strip-prefix.")
+    return notes
+
+
+def _include_lists(changes: Diff) -> Iterator[tuple[str, list[Step]]]:
+    for possible, noun in ((False, "include"), (True, "possible include")):
+        for verb, steps in (
+            ("added", changes.includes_added),
+            ("removed", changes.includes_removed),
+        ):
+            yield f"{noun} {verb}", [step for step in steps if step.is_possible == possible]
+
+
+def _lines(changes: Diff, form: str, most: int) -> Iterator[str]:
+    before, after, unit = changes.before, changes.after, changes.measure.unit
+    bullet, whole = "- " * (form == "markdown"), before.in_unit(unit)
+    if before.lines is not None and after.lines is not None:
+        lines = words.change_text(before.lines, after.lines, with_percent=True)
+        yield f"{bullet}Lines of all sources: {lines}"
+    pairs = words.change_text(before.headers, after.headers, with_percent=True)
+    yield f"{bullet}(source, header) pairs: {pairs}"
+
+    for title, causes, sign in (
+        ("New includes that cost the build most", changes.costs, 1),
+        ("Removed includes that saved the build most", changes.savings, -1),
+    ):
+        cells = (words.cause_cells(cause, unit, whole, sign) for cause in causes)
+        yield from words.section(form, title, ["include", "weight", "in"], cells, most)
+    cells = (words.edit_cells(edit, whole) for edit in changes.edits)
+    title = "Files whose own length changed"
+    yield from words.section(form, title, ["file", "weight", "length"], cells, most)
+
+    for verb, which, files in (
+        ("grew", "new", changes.grew),
+        ("shrank", "removed", changes.shrank),
+    ):
+        title = f"Files that {verb} most in {unit}, with the {which} #include behind each"
+        cells = (_resized_cells(file, unit) for file in files)
+        yield from words.section(form, title, ["file", unit, "include"], cells, most)
+    for title, labels in (("added", changes.files_added), ("removed", changes.files_removed)):
+        yield from words.section(form, f"Files {title}", ["file"], zip(labels), most)
+    for change, steps in _include_lists(changes):
+        title = change.replace("include", "includes").capitalize()
+        yield from words.section(
+            form, title, ["include"], zip(map(words.include_text, steps)), most
+        )
+
+
+def _resized_cells(file: Resized, unit: Unit) -> list[str]:
+    before, after = file.before.in_unit(unit), file.after.in_unit(unit)
+    cause = words.include_text(file.cause) if file.cause else ""
+    if file.cause and file.cause.weight and file.cause.weight != abs(after - before):
+        cause += f" brings {file.cause.weight:,}"
+    return [file.file, words.change_text(before, after), cause]
+
+
+def _rows(changes: Diff) -> Iterator[_Row]:
+    unit, completeness = changes.measure.unit, changes.completeness
+    whole = changes.before.in_unit(unit)
+
+    def resized(change: str, file: str | None, before: Size, after: Size) -> _Row:
+        return _Row(
+            change,
+            file,
+            before=before.headers,
+            after=after.headers,
+            completeness=completeness,
+            lines_before=before.lines,
+            lines_after=after.lines,
+            percent=words.share(after.in_unit(unit) - before.in_unit(unit), whole),
+        )
+
+    yield resized("source pairs", None, changes.before, changes.after)
+    for change, files in (("grew", changes.grew), ("shrank", changes.shrank)):
+        for file, before, after, cause in files:
+            row = resized(change, file, before, after)
+            if cause:
+                row = row._replace(
+                    cause=f"{cause.file} -> {cause.header}",
+                    line=cause.line,
+                    condition=cause.condition,
+                    weight=cause.weight,
+                )
+            yield row
+    for change, labels in (("added", changes.files_added), ("removed", changes.files_removed)):
+        yield from (_Row(f"file {change}", file, completeness=completeness) for file in labels)
+
+    weights = {(cause.file, cause.header): cause.weight for cause in changes.costs}
+    weights |= {(cause.file, cause.header): -cause.weight for cause in changes.savings}
+    for change, steps in _include_lists(changes):
+        for step in steps:
+            weight = None if step.is_possible else weights.get((step.file, step.header))
+            yield _Row(
+                change,
+                step.file,
+                step.header,
+                completeness=completeness,
+                line=step.line,
+                condition=step.condition,
+                weight=weight,
+                percent=None if weight is None else words.share(weight, whole),
+            )

@@ -1,0 +1,143 @@
+"""Which `#include` lines make files pull in more in one snapshot than in another.
+
+Of all that a file pulls in, it has *kept* some and *gained* the rest. A cause is an include that
+leads from the file, or from a header that it kept, to one that it gained. Its weight is that of
+all the gained headers that it brings along.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from heapq import nsmallest
+from typing import NamedTuple
+
+from etl.query.comparison import Comparison
+from etl.query.lazy_graph import LazyGraph
+from etl.query.measures import Measure
+from etl.query.reach import FileSet, Numbering, Reach
+
+
+class Cause(NamedTuple):
+    """An include, and what files gained through it. Two includes can bring the same header."""
+
+    file: str
+    header: str
+    line: int | None
+    condition: str | None
+    is_possible: bool
+    weight: int  # in the unit of the comparison
+    source_count: int  # the sources whose gains the weight is the sum of; 1 for a single file
+
+
+class Edit(NamedTuple):
+    """A file whose own text became longer or shorter, which needs no new include."""
+
+    file: str
+    before: int
+    after: int
+    weight: int  # the lines that the sources together gain by that; negative if they lose
+
+
+def edits(both: Comparison, measure: Measure) -> list[Edit]:
+    """Gives the edits, heaviest first. They change no count of headers, so that unit has none."""
+    if measure.unit != "lines":
+        return []
+    found = []
+    for label in both.shared:
+        old, new = both.old.files[label], both.new.files[label]
+        before, after = measure.own(old), measure.own(new)
+        readers = min(old.source_count, new.source_count) + (new.kind == "source")
+        if before != after and readers:
+            found.append(Edit(label, before, after, (after - before) * readers))
+    return sorted(found, key=lambda edit: -abs(edit.weight))
+
+
+class _Gain(NamedTuple):
+    weight: int
+    includer: str
+    header: str
+
+
+class Blame:
+    """Takes two graphs whose labels agree, and files that both have, to explain their growth.
+
+    To explain what shrank, give the newer graph as the smaller one.
+    """
+
+    def __init__(
+        self,
+        smaller: LazyGraph,
+        larger: LazyGraph,
+        files: list[str],
+        measure: Measure,
+        *,
+        possible: bool = False,
+    ) -> None:
+        self._graph, self._possible = larger, possible
+        self._numbering = Numbering()
+        self._after = Reach(larger, files, self._numbering, possible=possible)
+        self._scale = measure.scale(larger, self._numbering)
+        self._counted = self._numbering.set_of(
+            label
+            for label in self._numbering.labels
+            if measure.externals or larger.files[label].kind != "external"
+        )
+        self._includers: defaultdict[str, list[str]] = defaultdict(list)
+        for file in self._numbering.labels:
+            for header in larger.includes(file, possible=possible):
+                self._includers[header].append(file)
+        self._includer_sets: dict[str, FileSet] = {}
+        before = Reach(smaller, files, self._numbering, possible=possible)
+        self._gains = {file: list(self._find(file, before.pulled_in[file])) for file in files}
+
+    def heaviest(self, file: str) -> Cause | None:
+        """The cause of most of one file's growth. None if no known include brought it anything."""
+        gain = max(self._gains[file], default=None)
+        return gain and self._cause(gain.includer, gain.header, gain.weight, 1)
+
+    def costliest(self, sources: Iterable[str], most: int) -> list[Cause]:
+        """The causes with the most weight over all these sources together, heaviest first."""
+        weights: Counter[tuple[str, str]] = Counter()
+        counts: Counter[tuple[str, str]] = Counter()
+        for source in sources:
+            for weight, includer, header in self._gains[source]:
+                weights[includer, header] += weight
+                counts[includer, header] += 1
+        ranked = nsmallest(most, weights, key=lambda include: (-weights[include], include))
+        return [self._cause(*include, weights[include], counts[include]) for include in ranked]
+
+    def _cause(self, file: str, header: str, weight: int, source_count: int) -> Cause:
+        step = self._graph.includes(file, possible=self._possible)[header]
+        return Cause(
+            file, header, step.line, step.condition, step.is_possible, weight, source_count
+        )
+
+    def _find(self, file: str, before: FileSet) -> Iterator[_Gain]:
+        """The file's causes, but for those whose header another cause brings along anyway."""
+        after = self._after.pulled_in[file]
+        kept = after & before
+        gained = after ^ kept
+        unexplained = gained & self._counted
+        own_includes = self._graph.includes(file, possible=self._possible)
+        omitted = self._graph.omitted_includes(file) if unexplained else set()
+        while unexplained:
+            # No other unexplained header brings along the one with the highest number.
+            number = unexplained.bit_length() - 1
+            header = self._numbering.labels[number]
+            includers = [file] if header in own_includes else []
+            if kept_includers := self._includers_of(header) & kept:
+                includers += self._numbering.members(kept_includers)
+            if omitted:
+                includers = [other for other in includers if (other, header) not in omitted]
+            if includers:
+                brought = self._after.brought_by(header)
+                weight = self._scale.weigh(brought & gained)
+                for includer in includers:
+                    yield _Gain(weight, includer, header)
+                unexplained ^= unexplained & brought
+            else:  # it is in the middle of a cycle, or the chain to it is not known
+                unexplained ^= 1 << number
+
+    def _includers_of(self, header: str) -> FileSet:
+        if header not in self._includer_sets:
+            self._includer_sets[header] = self._numbering.set_of(self._includers[header])
+        return self._includer_sets[header]

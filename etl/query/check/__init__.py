@@ -1,0 +1,77 @@
+"""Holds a snapshot to rules. What the data cannot settle is reported, and does not pass."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from etl.errors import EtlError
+from etl.query.check.budget import check_budget
+from etl.query.check.findings import Finding, Grew, Unknown
+from etl.query.check.forbid import check_forbid
+from etl.query.check.growth import check_growth
+from etl.query.check.no_cycles import check_no_cycles
+from etl.query.check.scope import Scope
+from etl.query.comparison import Comparison
+from etl.query.files import File, all_files
+from etl.query.lazy_graph import LazyGraph
+from etl.query.rules import Budget, Forbid, Growth, NoCycles, Rule, as_list
+from etl.query.snapshot import LoadedSnapshot
+
+
+class Verdict(NamedTuple):
+    """All that a check found."""
+
+    applied: list[Rule]
+    skipped: list[Rule]  # on growth, when there is no baseline
+    findings: list[Finding]  # in the order of the rules
+    likely_files: list[File]  # under some rule, and complete as far as the input shows
+    leaves_externals_unweighed: bool  # some rule counts lines, and listings give externals none
+
+
+def check(
+    snapshot: LoadedSnapshot, rules: list[Rule], baseline: LoadedSnapshot | None = None
+) -> Verdict:
+    """Applies the rules. With a baseline, what is no worse than there has the status "old"."""
+    applied = [rule for rule in rules if baseline or not isinstance(rule, Growth)]
+    if not applied:
+        raise EtlError("A rule on growth needs a snapshot to compare with. Add --baseline NAME.")
+    both = Comparison(baseline, snapshot, follow_moves=True) if baseline else None
+    if both and both.shares_no_file:
+        raise EtlError(
+            f"{both.old.snapshot.name} and {snapshot.name} have no file in common. If their top "
+            "folders differ, load them with --strip-prefix, or with --root from a compiler."
+        )
+    graph = both.new if both else LazyGraph(snapshot, all_files(snapshot))
+
+    findings: list[Finding] = []
+    likely: dict[str, File] = {}
+    for rule in applied:
+        try:
+            scope = Scope(rule, graph, both.old if both else None)
+            findings += _apply(rule, scope, both)
+        except EtlError as error:
+            raise EtlError(f"Rule {rule.name}: {error}") from None
+        likely |= {label: f for label, f in scope.files.items() if f.completeness == "likely"}
+    skipped = [rule for rule in rules if rule not in applied]
+    weighs_externals = any(
+        isinstance(rule, Budget) and rule.max_lines is not None and rule.externals for rule in rules
+    ) or any(isinstance(f.reason, Grew) and f.reason.measure == ("lines", True) for f in findings)
+    unweighed = weighs_externals and not snapshot.totals.is_from_compiler
+    return Verdict(applied, skipped, findings, list(likely.values()), unweighed)
+
+
+def _apply(rule: Rule, scope: Scope, both: Comparison | None) -> Iterator[Finding]:
+    globs = ", ".join(as_list(rule.files))
+    if not scope.files:
+        raise EtlError(f"files = {globs} leaves no file.")
+    if scope.may_lack_files:
+        is_old = scope.baseline and scope.baseline.may_lack_files
+        yield scope.old(globs) if is_old else scope.unsettled(globs, Unknown("files"))
+    match rule:
+        case Forbid():
+            yield from check_forbid(rule, scope)
+        case Budget():
+            yield from check_budget(rule, scope, both)
+        case NoCycles():
+            yield from check_no_cycles(scope)
+        case Growth() if both:
+            yield from check_growth(rule, scope, both)

@@ -1,0 +1,86 @@
+"""What a check finds. A finding has a reason, and each kind of reason has its own facts."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from etl.query.blame import Cause, Edit
+from etl.query.comparison import Obstacle
+from etl.query.include_graph import Step
+from etl.query.measures import Measure
+
+# unsettled: the data cannot decide. old: no worse than in the baseline. holds: a total that is
+# within its limit. The last two are no failure.
+Status: TypeAlias = Literal["breach", "unsettled", "old", "holds"]
+
+
+@dataclass(frozen=True, slots=True)
+class PullsIn:
+    """The file pulls in a forbidden header, or possibly does."""
+
+    header: str
+    chain: list[Step]  # empty if none is known
+    is_possible: bool = False
+    header_lacks_path: bool = False  # so it may not be forbidden at all
+
+
+@dataclass(frozen=True, slots=True)
+class OverBudget:
+    """The file pulls in too much, or would with its possible includes."""
+
+    measure: Measure
+    size: int
+    limit: int
+    is_possible: bool
+    heaviest: Step | None  # of its own includes
+    size_before: int | None = None  # in the baseline
+    cause: Cause | None = None  # of its growth since then
+
+
+@dataclass(frozen=True, slots=True)
+class InCycle:
+    """The file pulls itself in, or possibly does."""
+
+    chain: list[Step]  # empty if none is known
+    is_possible: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Grew:
+    """How the sources that both snapshots have changed in total."""
+
+    measure: Measure
+    lines_obstacle: Obstacle | None
+    source_count: int
+    before: int
+    after: int
+    max_percent: float
+    with_possible_includes: bool
+    causes: list[Cause]
+    edits: list[Edit]
+
+    @property
+    def is_over(self) -> bool:
+        """Whether that is more than the rule allows."""
+        return (self.after - self.before) * 100 > self.max_percent * self.before
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """The input does not show something that the rule needs."""
+
+    what: Literal["headers", "externals", "lines", "files", "shared sources"]
+    doubt: str | None = None
+
+
+Reason: TypeAlias = PullsIn | OverBudget | InCycle | Grew | Unknown
+
+
+class Finding(NamedTuple):
+    """One way in which one file does not keep a rule. `file` is empty if it is about many."""
+
+    rule: str
+    status: Status
+    file: str
+    reason: Reason | None = None  # an old finding is not worked out
+    # Why what would be a breach is only unsettled.
+    unless: Literal["path unknown", "baseline short"] | None = None

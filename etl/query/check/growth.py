@@ -1,0 +1,64 @@
+"""The rule that the sources may together grow only so much over the baseline."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from etl.query.blame import Blame, edits
+from etl.query.check.findings import Finding, Grew, Unknown
+from etl.query.check.scope import Scope
+from etl.query.comparison import Comparison
+from etl.query.rules import Growth
+
+_MOST_CAUSES = 10
+
+
+def check_growth(rule: Growth, scope: Scope, both: Comparison) -> Iterator[Finding]:
+    """One finding for the total, which is a breach or holds, and those for sources in doubt."""
+    measure = both.measure(rule.by, externals=rule.externals)
+    shared = [f for f in both.shared if f in scope.files and scope.files[f].kind == "source"]
+    if not shared:
+        yield scope.unsettled("", Unknown("shared sources"))
+        return
+
+    sources = []
+    for source in shared:
+        before, after = both.old.files[source], both.new.files[source]
+        # A list that is short on one side only would look like growth, or hide some.
+        if (before.completeness == "partial") == (after.completeness == "partial"):
+            sources.append(source)
+        if after.completeness == "partial" and before.completeness != "partial":
+            yield scope.unsettled(source, Unknown("headers", after.doubt))
+        elif before.completeness == "partial":
+            yield scope.old(source)
+
+    def total(*, possible: bool) -> tuple[Grew, list[str]]:
+        before = measure.totals(both.old, sources, possible=possible)
+        after = measure.totals(both.new, sources, possible=possible)
+        grew = Grew(
+            measure=measure,
+            lines_obstacle=both.lines_obstacle,
+            source_count=len(sources),
+            before=sum(before.values()),
+            after=sum(after.values()),
+            max_percent=rule.max_percent,
+            with_possible_includes=possible,
+            causes=[],
+            edits=[],
+        )
+        return grew, [source for source in sources if after[source] > before[source]]
+
+    # A new include under a condition shows only with possible includes, and one that lost its
+    # condition only without them.
+    totals = [total(possible=False)]
+    if any(graph.snapshot.totals.possible_pair_count for graph in (both.old, both.new)):
+        totals.append(total(possible=True))
+    grew, grown = max(totals, key=lambda pair: (pair[0].is_over, pair[0].after - pair[0].before))
+
+    blame = Blame(both.old, both.new, grown, measure, possible=grew.with_possible_includes)
+    longer = [edit for edit in edits(both, measure) if edit.weight > 0]
+    grew = replace(
+        grew,
+        causes=blame.costliest(grown, _MOST_CAUSES),
+        edits=longer[:_MOST_CAUSES] if grew.after > grew.before else [],
+    )
+    yield Finding(rule.name, "breach" if grew.is_over else "holds", "", grew)

@@ -1,0 +1,49 @@
+"""The rule that none of some files may pull itself in."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from etl.query.check.findings import Finding, InCycle
+from etl.query.check.scope import Scope
+from etl.query.include_graph import IncludeGraph
+from etl.query.reach import groups_below
+
+
+def check_no_cycles(scope: Scope) -> Iterator[Finding]:
+    """One finding for each cycle. Against a baseline, for each that a file has newly joined."""
+    sure, possible = _cycles(scope)
+    was_sure, was_possible = _cycles(scope.baseline) if scope.baseline else ({}, {})
+    reported: set[str] = set()
+    for file in scope.files:
+        is_possible = file not in sure
+        members = sure.get(file) or possible.get(file)
+        if members is None:
+            yield from scope.doubt(file)
+        elif file in was_sure or (is_possible and file in was_possible):
+            yield scope.old(file)
+        elif file not in reported:
+            reported.update(m for m in members if not (is_possible and m in sure))
+            steps = [
+                step
+                for member in members
+                for step in scope.graph.includes(member, possible=is_possible).values()
+            ]
+            chain = IncludeGraph(steps).chains_from(file, possible=is_possible).chain(file)
+            reason = InCycle(chain, is_possible)
+            yield scope.unsettled(file, reason) if is_possible else scope.breach(file, reason)
+
+
+def _cycles(scope: Scope) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """For each of the rule's files that is in a cycle, the files of that cycle: sure, possible."""
+    graph = scope.graph
+    by_number = defaultdict(list)
+    for label, file in graph.files.items():
+        if file.cycle is not None:
+            by_number[file.cycle].append(label)
+    sure = {label: by_number[f.cycle] for label, f in scope.files.items() if f.cycle is not None}
+
+    # A cycle that needs a possible include gives one of its files a possible header.
+    starts = scope.files if graph.snapshot.totals.possible_pair_count else ()
+    groups = groups_below(graph, starts, possible=True)
+    possible = {f: group for group in groups if len(group) > 1 for f in group if f in scope.files}
+    return sure, possible

@@ -1,0 +1,11 @@
+-- The possible direct includes of the files in one range of ids.
+SELECT
+    file_id,
+    header_id,
+    'possible' AS evidence,
+    line,
+    condition,
+    reason
+FROM possible_direct_includes
+WHERE file_id BETWEEN :first AND :last
+ORDER BY file_id
