@@ -2,62 +2,123 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from etl.database.address import DEFAULT_ADDRESS
 from etl.database.reading import Session
-from etl.query.snapshot import LoadedSnapshot
+from etl.query.doubts import Cause, causes_of_doubt
+from etl.query.snapshot import LoadedSnapshot, Problem, Totals, list_snapshots
 
 if TYPE_CHECKING:
     from etl.pipeline import Loaded
+    from etl.records import snapshot as records
 
+_MOST_CAUSES = 3
+_MOST_DOUBTS_OF_A_CAUSE = 2
 _MOST_PROBLEMS = 5
 
 
+class _HeaviestFile(NamedTuple):
+    file: str
+
+
 def summarise(session: Session, loaded: "Loaded") -> Iterator[str]:
-    for name, changed, replaced, _ in loaded.outcomes:
-        snapshot = LoadedSnapshot(session, name)
-        verb = "Replaced" if replaced else "Loaded" if changed else "Unchanged:"
-        yield f"{verb} snapshot {shlex.quote(name)} in {session.database}"
-        yield from (f"  {line}" for line in _totals(snapshot.totals))
-        yield from _problems(snapshot.ask("problems").rows, "; `etl problems` lists them all")
+    """Gives the lines to print: what became of each input, and a command to try next."""
+    for outcome in loaded.outcomes:
+        verb = "Replaced" if outcome.replaced else "Loaded" if outcome.changed else "Unchanged:"
+        yield f"{verb} snapshot {shlex.quote(outcome.snapshot)} in {session.database}"
+        yield from _indented(_details(LoadedSnapshot(session, outcome.snapshot), outcome))
     if loaded.homeless_problems:
         yield "Some folders gave no snapshot"
-        yield from _problems(loaded.homeless_problems, "")
+        yield from _indented(_problems(loaded.homeless_problems, ""))
     yield f"Next: {_next_command(LoadedSnapshot(session, loaded.outcomes[0].snapshot))}"
+
+
+def _indented(lines: Iterator[str]) -> Iterator[str]:
+    return (f"  {line}" for line in lines)
 
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _totals(totals: Any) -> Iterator[str]:
+def _details(snapshot: LoadedSnapshot, outcome: "records.Outcome") -> Iterator[str]:
+    yield from _totals(snapshot.totals)
+    if old := outcome.replaced:
+        yield f"Before: {_files(old)}, {_includes(old)}"
+    if kept := outcome.kept:
+        name = shlex.quote(kept.snapshot)
+        yield f"Snapshot {name} is kept: {kept.reason}. --snapshot {name} would replace it."
+    yield from _causes(causes_of_doubt(snapshot))
+    yield from _problems(snapshot.problems(), "; `etl problems` lists them all")
+
+
+def _files(totals: "Totals | records.Replaced") -> str:
+    return f"{_counted(totals.file_count, 'file')} ({_counted(totals.source_count, 'source')})"
+
+
+def _includes(totals: "Totals | records.Replaced") -> str:
+    direct = _counted(totals.include_count, "direct include")
+    return f"{direct}, {_counted(totals.pair_count, 'transitive pair')}"
+
+
+def _totals(totals: Totals) -> Iterator[str]:
     if totals.map_count or totals.skipped_graph_count:
         skipped = f", {_counted(totals.skipped_graph_count, 'other graph')} skipped"
         maps = f"{_counted(totals.map_count, 'map')}, {_counted(totals.area_count, 'area')}"
         yield maps + (skipped if totals.skipped_graph_count else "")
-    includes = _counted(totals.include_count, "direct include")
-    yield f"{includes}, {_counted(totals.pair_count, 'transitive pair')}"
-    exact, partial = totals.exact_file_count, totals.partial_file_count
-    yield (
-        f"{_counted(totals.file_count, 'file')} ({_counted(totals.source_count, 'source')}): "
-        f"{exact:,} exact, {totals.file_count - exact - partial:,} likely, {partial:,} partial"
-        + (" (their lists may be short)" if partial else "")
-    )
+
+    possible = f", {totals.possible_pair_count:,} more under other macros or include paths"
+    yield _includes(totals) + (possible if totals.possible_pair_count else "")
+
+    if totals.total_lines:
+        externals = "included" if totals.is_from_compiler else "not counted"
+        lines = _counted(totals.total_lines, "line")
+        yield f"{lines} in all sources with their headers (external headers {externals})"
+
+    counts = {
+        "exact": totals.exact_file_count,
+        "likely": totals.likely_file_count,
+        "conditional": totals.conditional_file_count,
+        "partial (their lists may be short)": totals.partial_file_count,
+    }
+    shares = [f"{count:,} {word}" for word, count in counts.items() if count or word == "exact"]
+    yield f"{_files(totals)}: {', '.join(shares)}"
 
 
-def _problems(problems: Sequence[Any], hint: str) -> Iterator[str]:
+def _causes(causes: list[Cause]) -> Iterator[str]:
+    main_causes = causes[:_MOST_CAUSES]
+    for remedy in dict.fromkeys(cause.remedy for cause in main_causes):
+        for cause in main_causes:
+            if cause.remedy == remedy:
+                yield from _examples(cause)
+        yield f"  {remedy}"
+    if rest := sum(cause.file_count for cause in causes[_MOST_CAUSES:]):
+        yield f"`etl files` gives the doubt of {_counted(rest, 'more file')}."
+
+
+def _examples(cause: Cause) -> Iterator[str]:
+    shown = cause.doubts[:_MOST_DOUBTS_OF_A_CAUSE]
+    verb = "is" if cause.file_count == 1 else "are"
+    for_example = ", for example" if len(cause.doubts) > len(shown) else ""
+    yield f"Why {cause.file_count:,} {verb} {cause.completeness}{for_example}:"
+    for doubt in shown:
+        spread = f" ({doubt.file_count:,} files)" if doubt.file_count > 1 else ""
+        yield f"  - {doubt.doubt}{spread}"
+
+
+def _problems(problems: Sequence["Problem | records.Problem"], hint: str) -> Iterator[str]:
     for problem in problems[:_MOST_PROBLEMS]:
-        yield f"  Problem ({problem.problem}): {problem.document}: {problem.detail}"
-    if len(problems) > _MOST_PROBLEMS:
-        yield f"  ... and {len(problems) - _MOST_PROBLEMS:,} more problems{hint}"
+        yield f"Problem ({problem.problem}): {problem.document}: {problem.detail}"
+    if (rest := len(problems) - _MOST_PROBLEMS) > 0:
+        yield f"... and {_counted(rest, 'more problem')}{hint}"
 
 
 def _next_command(snapshot: LoadedSnapshot) -> str:
     database = snapshot.session.database
-    heaviest = snapshot.ask("heaviest_file").rows
+    heaviest = snapshot.fetch(_HeaviestFile, "heaviest_file")
     words = ["etl", "headers", heaviest[0].file] if heaviest else ["etl", "top"]
-    if len(snapshot.session.ask("snapshots").rows) > 1:
+    if len(list_snapshots(snapshot.session)) > 1:
         words += ["--snapshot", snapshot.name]
     if database.path and str(database) != DEFAULT_ADDRESS:
         words += ["--db", str(database)]
