@@ -19,7 +19,9 @@ from tests.support import ROOT, SEEDS, truth
 from tests.support.databases import execute
 
 VIEWS = list(bundled_sql.read_all("views"))
-WHOLE_NUMBER = re.compile(r"depth|cycle|saved_\w+|\w+_count")
+WHOLE_NUMBER = re.compile(
+    r"depth|cycle|line|position|node_number|[xy][12]|saved_\w+|\w+_(count|lines)"
+)
 
 # Gives up root only after its imports, as Python itself may lie in root's home.
 READ_AS_A_PLAIN_USER = """
@@ -50,7 +52,9 @@ def engine_for(address):
 
 
 def expected_type(column):
-    return float if column == "source_percent" else int if WHOLE_NUMBER.fullmatch(column) else str
+    if WHOLE_NUMBER.fullmatch(column):
+        return int
+    return {"source_percent": float, "taken": bool}.get(column, str)
 
 
 def test_sqlalchemy_and_pandas_see_the_type_of_every_view_column(fill, database):
@@ -62,7 +66,7 @@ def test_sqlalchemy_and_pandas_see_the_type_of_every_view_column(fill, database)
         assert declared == {column: expected_type(column) for column in declared}
         frame = pandas.read_sql_table(view, engine, dtype_backend="numpy_nullable")
         assert {column: pandas.api.types.infer_dtype(frame[column]) for column in frame} == {
-            column: {int: "integer", float: "floating", str: "string"}[kind]
+            column: {int: "integer", float: "floating", str: "string", bool: "boolean"}[kind]
             for column, kind in declared.items()
         }
 

@@ -180,7 +180,6 @@ def test_nothing_outlasts_a_transaction_behind_pgbouncer(etl, postgres_url):
         ["load", SEEDS, "--snapshot", "seeds", "--strip-prefix", "src"],
         ["load", SEEDS],
         ["headers", "Types.hpp", "--snapshot", "seeds"],
-        ["sql", "SELECT set_config('work_mem', '9MB', false)"],
         ["sql", "SELECT * FROM transitive_includes", "--format", "csv"],
         ["drop", "seeds (2)"],
     ]

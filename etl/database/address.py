@@ -162,9 +162,6 @@ class Database:
                 reason = "the database is busy with another program; try again when that is done"
             raise EtlError(f"{self}: {reason}") from None
 
-    def refuse_revision(self, revision: str) -> EtlError:
-        return EtlError(f"{self} has schema revision {revision}, of an older or a newer version.")
-
 
 def sqlite_uri(path: PurePath) -> str:
     """Takes an absolute path, and gives its URI for SQLite.

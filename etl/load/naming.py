@@ -37,8 +37,10 @@ def default_name(
             return Choice(old.name)
 
     kept = None
-    for old in earlier_runs:
-        old_contents = runs.stored_contents(connection, old.snapshot_id)
+    compared = [(old, runs.stored_contents(connection, old)) for old in earlier_runs]
+    # XML and HTML together may replace either alone, but a snapshot of both comes first.
+    compared.sort(key=lambda pair: pair[1].outputs != contents.outputs)
+    for old, old_contents in compared:
         if reason := runs.difference(old_contents, contents, heading):
             kept = kept or Kept(old.name, reason)
             continue

@@ -5,6 +5,7 @@ of a past release may be impossible to make again, so in doubt it is kept.
 """
 
 import re
+from collections.abc import Mapping, Sequence
 from datetime import UTC
 from itertools import chain
 from typing import Any, NamedTuple
@@ -17,6 +18,9 @@ from etl.records.snapshot import Heading, Rows, Snapshot
 
 # How the source of files that were named one by one ends. It changes with the list of files.
 _PICKED_FILES = re.compile(r"/\(\d+ files, \w+\)$")
+_COMPARED_COLUMNS = {"files": ("name", "kind"), "documents": ("path", "format")}
+# Doxygen's outputs, and the formats of document that give each. Pages take the place of graphs.
+_OUTPUTS = {"XML": {"xml"}, "HTML pages": {"html"}, "graphs": {"html", "map", "svg"}}
 
 
 class Contents(NamedTuple):
@@ -24,7 +28,9 @@ class Contents(NamedTuple):
 
     file_names: set[str]  # without folders, which --strip-prefix changes, and without externals
     documents: set[str]
-    formats: set[str]  # of the documents
+    outputs: set[str]
+    source_count: int
+    problem_count: int
 
 
 def place_of(source: str) -> str:
@@ -34,43 +40,53 @@ def place_of(source: str) -> str:
 
 def peek(snapshot: Snapshot) -> tuple[Contents, Snapshot]:
     """Gives a new snapshot's contents, and the snapshot again with none of its rows used up."""
-    rows = iter(snapshot.rows)
+    heading, rows = snapshot.heading, iter(snapshot.rows)
     first_rows: list[Rows] = []
-    tables: dict[str, dict[str, Any]] = {}
-    wanted = {"files", "documents"} if snapshot.heading.input_kind == "doxygen" else {"files"}
-    for run in rows:
-        first_rows.append(run)
+    tables: dict[str, Mapping[str, Sequence[str]]] = {}
+    if heading.input_kind == "compiler":
+        tables["documents"] = {"path": [], "format": []}
+    while not _COMPARED_COLUMNS.keys() <= tables.keys():
+        first_rows.append(run := next(rows))
         tables[run.table] = run.columns
-        if wanted <= tables.keys():
-            break
-    files, documents = tables["files"], tables.get("documents", {"path": [], "format": []})
+    return _contents(tables, len(heading.problems)), Snapshot(heading, chain(first_rows, rows))
+
+
+def stored_contents(connection: sa.Connection, old: sa.Row[Any]) -> Contents:
+    """Takes a row of `snapshots`, and gives that snapshot's contents."""
+    tables = {}
+    for name, columns in _COMPARED_COLUMNS.items():
+        table = metadata.tables[name]
+        query = sa.select(*table.c[columns]).where(belongs_to(table, old.snapshot_id))
+        rows = connection.execute(query).all()
+        tables[name] = {column: [getattr(row, column) for row in rows] for column in columns}
+    return _contents(tables, old.problem_count)
+
+
+def _contents(tables: Mapping[str, Mapping[str, Sequence[str]]], problem_count: int) -> Contents:
+    files, documents = tables["files"], tables["documents"]
     kinds = zip(files["name"], files["kind"], strict=True)
-    names = {name for name, kind in kinds if kind != "external"}
-    contents = Contents(names, set(documents["path"]), set(documents["format"]))
-    return contents, Snapshot(snapshot.heading, chain(first_rows, rows))
-
-
-def stored_contents(connection: sa.Connection, snapshot_id: int) -> Contents:
-    """Gives the contents of a snapshot in the database."""
-
-    def distinct(column: sa.Column[str], *conditions: Any) -> set[str]:
-        query = sa.select(column).where(belongs_to(column.table, snapshot_id), *conditions)
-        return set(connection.scalars(query.distinct()))
-
-    files, documents = metadata.tables["files"].c, metadata.tables["documents"].c
     return Contents(
-        distinct(files.name, files.kind != "external"),
-        distinct(documents.path),
-        distinct(documents.format),
+        file_names={name for name, kind in kinds if kind != "external"},
+        documents=set(documents["path"]),
+        outputs={
+            output for output, formats in _OUTPUTS.items() if formats & set(documents["format"])
+        },
+        source_count=files["kind"].count("source"),
+        problem_count=problem_count,
     )
 
 
 def difference(old: Contents, new: Contents, heading: Heading) -> str | None:
-    """Says why the new input, found at the old one's place, is another thing. None if it is not."""
-    if heading.input_kind == "doxygen" and (lost := _lost_output(old.formats, new.formats)):
-        return f"it was made from {lost}, which this input lacks"
+    """Says why the new input, found at the old one's place, is another thing or a poorer one.
+
+    Gives None if it is neither.
+    """
+    if lost := sorted(old.outputs - new.outputs):
+        return f"it was made from {lost[0]}, which this input lacks"
     if old.documents.intersection(heading.origin.left_out):
         return "it was made from files that this command leaves out"
+    if _is_mostly_broken(old, new, heading):
+        return "most of this input could not be read"
     if not _is_same_project(old.file_names, new.file_names, heading):
         return "it has other files"
     return None
@@ -82,13 +98,15 @@ def was_read_later(old: sa.Row[Any], heading: Heading) -> bool:
     return bool(read_at > heading.origin.read_at)
 
 
-def _lost_output(old: set[str], new: set[str]) -> str | None:
-    """Each of Doxygen's outputs holds something that the others lack."""
-    if "xml" in old - new:
-        return "XML"
-    if "html" in old - new:
-        return "HTML pages"
-    return "graphs" if new == {"xml"} and old != new else None
+def _is_mostly_broken(old: Contents, new: Contents, heading: Heading) -> bool:
+    """As after a copy that broke off, or in a build tree without its generated headers.
+
+    Such an input still names every file, in its index or its commands.
+    """
+    if heading.input_kind == "compiler":  # each source that fails is one problem
+        return 2 * (new.problem_count - old.problem_count) > new.source_count
+    is_damaged = any(problem.problem in ("broken", "missing") for problem in heading.problems)
+    return is_damaged and 2 * len(new.documents) < len(old.documents)
 
 
 def _is_same_project(old: set[str], new: set[str], heading: Heading) -> bool:

@@ -96,6 +96,13 @@ def test_bare_maps_do_not_replace_the_pages_that_they_came_with(etl, site):
     assert "it was made from HTML pages" in etl("load", keep_only(site / "html", "*.map"))
 
 
+def test_a_copy_that_broke_off_does_not_replace_a_whole_one(etl, site):
+    etl("load", site / "html")
+    for document in (site / "html").glob("*_8h*"):
+        document.unlink()
+    assert "most of this input could not be read" in etl("load", site / "html")
+
+
 @pytest.mark.parametrize("stage", ["extract", "transform"])
 def test_one_command_never_writes_one_name_twice(etl, database, stage):
     etl(stage, run_again(PROJECT), "-o", "v1.jsonl")
