@@ -1,10 +1,10 @@
 """The `etl` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -21,13 +21,17 @@ from etl.cli import (
     rankings,
     sql,
     stages,
+    standard_output,
 )
 from etl.database.passwords import hide_passwords
 from etl.errors import EtlError
 from etl.safe_text import printable
 
+TRACEBACK_VARIABLE = "ETL_TRACEBACK"
+
 _ERROR_STATUS = 2  # 1 is a breach found by `etl check`
 _INTERRUPTED_STATUS = 130
+_CLOSED_PIPE_STATUS = 141  # as when SIGPIPE ends any other program
 _MOST_CHOICES = 50
 
 
@@ -49,7 +53,10 @@ _MOST_CHOICES = 50
 )
 @click.version_option(package_name="doxygen-include-etl")
 def cli() -> None:
-    """Load Doxygen's include graphs into SQLite or Postgres, and ask what each file pulls in.
+    """Load a project's include graph into SQLite or Postgres, and ask what each file pulls in.
+
+    The input is Doxygen's output, or a compile_commands.json. With ETL_TRACEBACK=1 in the
+    environment, an error also shows where in the program it happened.
 
     \b
     Example:
@@ -59,41 +66,58 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    """Runs the command that the process was started with, and exits with its status."""
     # A load makes millions of objects and no cycles, and numpy's threads would only idle.
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale cannot show
+    standard_output.prepare()
     status = run(sys.argv[1:])
+    standard_output.discard_unwritten()
     gc.freeze()  # or the interpreter walks all of them once more on its way out
     sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
-    """Runs a command and returns its exit status. No error leaves as a traceback."""
+    """Runs a command and returns its exit status. An error is reported, and never raised."""
     try:
-        return int(cli.main(arguments, prog_name="etl", standalone_mode=False) or 0)
+        status = cli.main(arguments, prog_name="etl", standalone_mode=False)
+        sys.stdout.flush()
+        return int(status or 0)
+    except BrokenPipeError:
+        return _CLOSED_PIPE_STATUS
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # click would exit with 1, as a breach
+            return _CLOSED_PIPE_STATUS
+        raise
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
-    except click.UsageError as error:
+    except click.Abort:
+        _report(["Interrupted."])
+        return _INTERRUPTED_STATUS
+    except Exception as error:
+        if os.environ.get(TRACEBACK_VARIABLE, "0") not in ("", "0"):
+            _report_traceback(error)
+        _report(_explanation(error))
+    return _ERROR_STATUS
+
+
+def _explanation(error: Exception) -> list[str]:
+    if isinstance(error, click.UsageError):
         command = error.ctx.command_path if error.ctx else "etl"
         is_early = isinstance(error, click.NoSuchOption) and command == "etl"
         hint = "Options go after the command's name." if is_early else f"Try `{command} --help`."
-        _report(f"Error: {error.format_message()}", hint)
-    except EtlError as error:
-        _report(f"Error: {error}", *_listed(error.choices))
-    except OSError as error:
-        _report(
-            f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}"
-        )
-    except MemoryError:
-        _report("Error: there is not enough memory.")
-    except click.Abort:
-        _report("Interrupted.")
-        return _INTERRUPTED_STATUS
-    except Exception as error:  # a traceback could show a password, and would exit like a breach
-        _report(f"Error: {type(error).__name__}: {error}")
-    return _ERROR_STATUS
+        return [f"Error: {error.format_message()}", hint]
+    if isinstance(error, EtlError):
+        return [f"Error: {error}", *_listed(error.choices)]
+    if isinstance(error, OSError):
+        where = f"{error.filename}: " if error.filename else ""
+        return [f"Error: {where}{error.strerror or error}."]
+    if isinstance(error, MemoryError):
+        return ["Error: there is not enough memory."]
+    return [
+        f"Error: {type(error).__name__}: {error}",
+        f"This is a fault in etl. Set {TRACEBACK_VARIABLE}=1 to see where it happened.",
+    ]
 
 
 def _listed(choices: Sequence[str]) -> list[str]:
@@ -102,6 +126,15 @@ def _listed(choices: Sequence[str]) -> list[str]:
     return [*lines, f"  ... and {more:,} more"] if more > 0 else lines
 
 
-def _report(*lines: str) -> None:
-    for line in lines:
-        click.echo(printable(hide_passwords(line)), err=True)
+def _report_traceback(error: Exception) -> None:
+    """A worker process's own traceback is among the exception's notes, and so is shown too."""
+    import traceback
+
+    parts = (hide_passwords(part) for part in traceback.format_exception(error))
+    _report("".join(parts).splitlines())
+
+
+def _report(lines: Sequence[str]) -> None:
+    with suppress(OSError):  # with standard error gone too, only the status can tell
+        for line in lines:
+            click.echo(printable(hide_passwords(line)), err=True)

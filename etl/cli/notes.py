@@ -41,6 +41,8 @@ def _sentence(caveat: Caveat) -> str:
                 f"This may be short (partial): the input of {snapshot} may lack whole files, "
                 "such as undocumented sources."
             )
+        case kinds.FileNotInSnapshot(name, snapshot):
+            return f"Snapshot {snapshot} has no {name}, and is left out."
         case kinds.UnnamedBoxes(file, count):
             return f"Doxygen's graph of {file} has {count:,} more, whose names the input lacks."
         case kinds.Namesakes(file, others):

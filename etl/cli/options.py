@@ -1,7 +1,10 @@
 """The options that commands share."""
 
 import functools
-from collections.abc import Callable
+import glob
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -152,6 +155,19 @@ def by_option(other: str) -> Callable[[Command], Command]:
         callback=lambda _context, _option, choice: choice and choice == "lines",
         help=f"What to rank by. Default: lines if the snapshot has sizes, or else {other}.",
     )
+
+
+def expand_wildcards(
+    _context: object, _parameter: object, paths: Sequence[Path]
+) -> tuple[Path, ...]:
+    """A click callback for path arguments. Windows' shells leave `*.map` to the program."""
+    expanded: list[Path] = []
+    for path in paths:
+        # As in those shells, [ is an ordinary character.
+        pattern = str(path).replace("[", "[[]")
+        matches = [] if os.path.lexists(path) else sorted(glob.glob(pattern))
+        expanded += [Path(match) for match in matches] or [path]
+    return tuple(expanded)
 
 
 def show(answer: Answer, form: str) -> None:

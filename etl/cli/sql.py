@@ -1,34 +1,58 @@
-"""The command that runs the user's own SQL."""
+"""The command that runs the user's own SQL, or a recipe of the cookbook."""
 
 import sys
 
 import click
 
-from etl.cli.options import with_database, with_output
-from etl.cli.output import Output
+from etl.cli.options import format_option, with_database
+from etl.cli.output import Output, text_of
+from etl.cli.standard_output import spooled
 from etl.database.address import Database
 from etl.database.reading import reading
+from etl.errors import EtlError
 from etl.query.own_sql import run_own_sql
 
 
 @click.command()
 @click.argument("query")
 @click.option(
-    "-p", "--param", "given", metavar="NAME=VALUE", multiple=True, help="The text for a :NAME."
+    "-p", "--param", "pairs", metavar="NAME=VALUE", multiple=True, help="The value of a :NAME."
 )
-@with_output()
+@format_option()
 @with_database
-def sql(database: Database, query: str, given: tuple[str, ...], form: str) -> Output:
-    """Run one read-only SQL statement. With - it is read from standard input.
+def sql(database: Database, query: str, pairs: tuple[str, ...], form: str) -> None:
+    """Run one read-only SQL query. With - it is read from standard input.
 
     \b
     Example:
-      etl sql "SELECT file, header_count FROM file_summary ORDER BY 2 DESC LIMIT 5"
+      etl sql "SELECT file FROM file_summary WHERE header_count > :n" -p n=100
     """
-    statement = sys.stdin.buffer.read().decode("utf-8-sig") if query == "-" else query
-    parameters = dict(pair.partition("=")[::2] for pair in given)
-    with reading(database) as session, run_own_sql(session, statement, parameters) as stream:
-        return Output(stream.columns, list(stream.rows))
+    given = dict(map(_name_and_value, pairs))
+    _stream(database, _read_query() if query == "-" else query, given, form)
+
+
+def _stream(database: Database, query: str, given: dict[str, str], form: str) -> None:
+    with (
+        spooled() as spool,
+        reading(database) as session,
+        run_own_sql(session, query, given) as (columns, rows),
+    ):
+        for piece in text_of(Output(columns, rows), form):
+            spool.write(piece)
+
+
+def _name_and_value(pair: str) -> tuple[str, str]:
+    name, equals_sign, value = pair.partition("=")
+    if not equals_sign:
+        raise EtlError(f"-p takes NAME=VALUE, and '{pair}' has no = in it.")
+    return name.removeprefix(":"), value
+
+
+def _read_query() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise EtlError("The query on standard input is not in UTF-8. Save it as that.") from None
 
 
 COMMANDS = [sql]

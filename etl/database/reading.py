@@ -2,9 +2,10 @@
 
 import sqlite3
 from collections import namedtuple
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import cache, lru_cache
+from threading import current_thread, main_thread
 from typing import Any, NamedTuple, TypeVar
 
 from etl.database import bundled_sql
@@ -16,6 +17,7 @@ from etl.errors import EtlError
 Record = TypeVar("Record", bound=NamedTuple)
 
 _ROWS_PER_FETCH = 5_000
+_STEPS_BETWEEN_CHECKS = 100_000
 
 
 class Table(NamedTuple):
@@ -72,6 +74,10 @@ class Session:
             cursor.execute(query, parameters)
             yield Stream(_columns(cursor), iter(cursor))
 
+    def stop_when(self, should_stop: Callable[[], bool]) -> None:
+        """On SQLite, calls the function often during a query, which fails once it gives True."""
+        self._connection.set_progress_handler(should_stop, _STEPS_BETWEEN_CHECKS)
+
     def revision(self) -> str | None:
         """Gives the last migration that the database has had, or None if it is not ours yet."""
         if self.database.path:
@@ -101,13 +107,21 @@ def _columns(cursor: Any) -> list[str]:
 @contextmanager
 def _opened(database: Database) -> Iterator[Session]:
     with database.explaining_errors(), closing(database.connect()) as connection:
+        session = Session(database, connection)
         if database.path:
             connection.executescript("PRAGMA query_only = ON; BEGIN")
             connection.set_authorizer(_deny_other_files)
+            session.stop_when(lambda: False)  # Ctrl-C is noticed only while Python code runs
         else:
             connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             database.use_schema(connection)
-        yield Session(database, connection)
+        try:
+            yield session
+        except sqlite3.OperationalError as error:
+            # SQLite reports Ctrl-C, which only the main thread gets, as an error of its own.
+            if str(error) == "interrupted" and current_thread() is main_thread():
+                raise KeyboardInterrupt from None
+            raise
         connection.rollback()  # or PgBouncer would have to throw the server's connection away
 
 

@@ -34,6 +34,14 @@ class FilesMayBeMissing:
 
 
 @dataclass(frozen=True)
+class FileNotInSnapshot:
+    """A question about every snapshot leaves this one out, as nothing in it has that name."""
+
+    name: str
+    snapshot: str
+
+
+@dataclass(frozen=True)
 class UnnamedBoxes:
     """The file's map shows `count` more headers, whose names the input does not give."""
 
@@ -97,6 +105,7 @@ Caveat: TypeAlias = (
     FileInDoubt
     | SnapshotInDoubt
     | FilesMayBeMissing
+    | FileNotInSnapshot
     | UnnamedBoxes
     | Namesakes
     | UnionOverBuild

@@ -35,6 +35,10 @@ def run_own_sql(session: Session, text: str, given: Mapping[str, str]) -> Iterat
         raise EtlError(f"The query needs a value for :{missing[0]}. Add -p {missing[0]}=VALUE.")
     if is_postgres:
         _refuse_side_effects(session, statement)
+    elif statement.parameters and opening in _QUERY_OPENINGS:
+        from etl.query.parameter_types import with_typed_parameters  # slow to import
+
+        text = with_typed_parameters(session, statement, given)
 
     if opening in _INSPECTION_OPENINGS:  # Postgres has no cursor for these, and they are short
         columns, rows = session.run(text, **given)

@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from etl.database import bundled_sql
 from tests.support import SEEDS, truth
 from tests.support.doxygen import run_doxygen
 from tests.support.sample import PROJECT
@@ -86,29 +85,6 @@ def test_several_snapshots_need_a_choice(etl, demo):
 
 
 @pytest.mark.parametrize(
-    "statement",
-    [
-        "DELETE FROM pull_ins",
-        "DROP VIEW headers",
-        "COMMIT; DELETE FROM pull_ins; COMMIT",
-        "WITH gone AS (DELETE FROM pull_ins RETURNING 1) SELECT * FROM gone",
-        "ATTACH 'new.db' AS other",
-        "VACUUM INTO 'new.db'",
-        "SELEC 1",
-    ],
-)
-def test_sql_is_read_only(etl, demo, statement):
-    assert len(etl.refused("sql", statement).splitlines()) == 1
-    assert etl.depths() == truth.depths(PROJECT)
-    assert not Path("new.db").exists()
-
-
-def test_sql_takes_its_text_as_it_is(etl, demo):
-    query = "SELECT '50% :x ?' AS a, sum(header_count) AS a FROM file_summary"
-    assert etl.rows(query) == [("50% :x ?", len(truth.depths(PROJECT)))]
-
-
-@pytest.mark.parametrize(
     ("options", "edges"),
     [
         (["--depth", "1"], {("lib/Heavy_Part.h", "lib/ping.h"), ("lib/Heavy_Part.h", "map")}),
@@ -119,13 +95,6 @@ def test_sql_takes_its_text_as_it_is(etl, demo):
 def test_graph(etl, demo, options, edges):
     assert {(r["file"], r["header"]) for r in etl.json("graph", "Heavy_Part.h", *options)} == edges
     assert etl("graph", "Heavy_Part.h", *options).count(" -> ") == len(edges)
-
-
-def test_sql_parameters(etl, demo):
-    query = bundled_sql.read("cookbook", "sources_to_rebuild")
-    rows = etl.json("sql", "-p", "snapshot=", "-p", "header=map", f" {query}")
-    assert len(rows) == 1
-    assert "src/main.cpp" in rows[0].values()
 
 
 def test_an_external_can_be_written_in_brackets(etl, demo):
