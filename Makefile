@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs
+.PHONY: demo test test-lowest lint docs
 
 # Set up, and load the five sample maps into includes.db.
 demo: .venv/installed
@@ -10,10 +10,15 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto
 
+# The same tests, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest: .venv-lowest/installed
+	.venv-lowest/bin/pytest --numprocesses auto
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
 	$(BIN)/sqlfluff lint sql
 
 # Write the command and schema references again.
@@ -30,3 +35,9 @@ docs: .venv/installed
 .venv/installed-dev: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@ .venv/installed
+
+.venv-lowest/installed: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-lowest
+	sed -nE 's/.*"([a-z][a-z0-9.-]*)(\[.*\])?>=([0-9.]+).*/\1==\3/p' $< > .venv-lowest/versions.txt
+	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/versions.txt --editable ".[test]"
+	touch $@
