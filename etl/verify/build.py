@@ -1,0 +1,197 @@
+"""The build in its scratch copy, with the changes that have been accepted so far."""
+
+import os
+import re
+import uuid
+import weakref
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from etl.extract.compiler.commands import Command
+from etl.extract.compiler.running import Compilers, Finished
+from etl.file_kinds import base_name
+from etl.verify.preprocessed import PREPROCESS, Preprocessed, files_read, read_output
+from etl.verify.results import Progress, Stage
+from etl.verify.scratch import Scratch
+from etl.verify.units import OBJECT_FLAGS, Unit, header_units, source_unit
+
+_WARNING = re.compile(r"^(\S.*?):\d+(?::\d+)?: warning: (.*)", re.MULTILINE)
+T = TypeVar("T")
+
+
+class Failure(NamedTuple):
+    """Why a unit does not build, or does not build as it did."""
+
+    reason: str
+
+
+class Compiled:
+    """What the compiler made of a unit: an object file, if it makes one, and warnings."""
+
+    def __init__(self, object_file: Path, messages: str) -> None:
+        # The objects of a large build would not fit in memory, nor those of all trials on disk.
+        self._object_file = object_file
+        weakref.finalize(self, object_file.unlink, missing_ok=True)
+        # Whole lines, by what stays the same when lines move: the file's name and the message.
+        self.warnings = {(base_name(w[1]), w[2]): w[0] for w in _WARNING.finditer(messages)}
+
+    def object_code(self) -> bytes:
+        """The bytes of the object file. They are empty for a unit that makes none."""
+        return self._object_file.read_bytes() if self._object_file.exists() else b""
+
+
+class Build:
+    """Runs units in the copy, and remembers what they give with the accepted changes.
+
+    Several threads may use it at once, as long as none writes a file that another's units read.
+    """
+
+    def __init__(self, root: str, folder: Path, compilers: Compilers) -> None:
+        """Takes the real path of the project's root, and an empty folder to work in."""
+        (folder / "tree").mkdir()
+        self.root = root
+        self.compilers = compilers
+        self.scratch = Scratch(folder / "tree")
+        self.compiler_runs = 0
+        self.texts: dict[str, bytes] = {}  # by real path
+        self.preprocessed: dict[Unit, Preprocessed] = {}
+        self.compiled: dict[Unit, Compiled | Failure] = {}  # only those that a trial has needed
+        self.unreadable: dict[Unit, Failure] = {}  # sources of which not all includes are known
+        self._folder = folder
+        self._identify = cache(self._identified)
+
+    def copy(
+        self,
+        commands: Sequence[Command],
+        to_edit: Collection[str],
+        tell: Callable[[Progress], None],
+    ) -> None:
+        """Finds out which of the project's files the commands read, and copies those."""
+        sources = list(dict.fromkeys(map(source_unit, commands)))
+        folders = {self.root} | {os.path.realpath(unit.command.directory) for unit in sources}
+        own = tuple(f"{folder}/" for folder in folders)
+        reads = self._add_what_is_read(sources, own, tell)
+        included = {path for unit, paths in reads.items() for path in paths if path != unit.path}
+        if edited_headers := included & set(to_edit):
+            headers = header_units(reads, self.root, edited_headers)
+            reads |= self._add_what_is_read(headers, own, tell)
+        self.scratch.fill()
+        self.texts = dict(self.scratch.originals)
+        for unit, result in self._each(self.preprocess, list(reads), "copying", tell):
+            if not isinstance(result, Failure):
+                self.preprocessed[unit] = result
+            elif not unit.is_header:
+                self.unreadable[unit] = result
+
+    def readers(self, paths: Collection[str]) -> list[Unit]:
+        """The units that read any of these files."""
+        units = self.preprocessed.items()
+        return [unit for unit, output in units if not output.code.keys().isdisjoint(paths)]
+
+    def line_count(self) -> int:
+        """The size of the whole build."""
+        units = self.preprocessed.items()
+        return sum(output.line_count for unit, output in units if not unit.is_header)
+
+    def included_files(self) -> set[str]:
+        """The project's files that some source reads through an include."""
+        units = self.preprocessed.items()
+        return {p for u, output in units if not u.is_header for p in output.code if p != u.path}
+
+    def path_of(self, label: str) -> str:
+        """The real path of a file of the project."""
+        return os.path.realpath(os.path.join(self.root, label))
+
+    def label(self, path: str) -> str:
+        """A path from the project's root, if it is under that."""
+        return path.removeprefix(f"{self.root}/")
+
+    @contextmanager
+    def trying(self, texts: Mapping[str, bytes]) -> Iterator[None]:
+        """Gives files of the copy other texts. Afterwards they have the accepted ones."""
+        try:
+            for path, text in texts.items():
+                self.scratch.write(path, text)
+            yield
+        finally:
+            for path in texts:
+                self.scratch.write(path, self.texts[path])
+
+    def preprocess(self, unit: Unit) -> Preprocessed | Failure:
+        """Runs a unit's preprocessor on the copy as it is now."""
+        finished = self._run_in_copy(unit, *PREPROCESS, "-w")
+        if finished.error:
+            return Failure(self._in_users_names(finished.error))
+        directory = self.scratch.copy_of(unit.command.directory)
+        return read_output(finished.output, lambda name: self._identify(directory, name))
+
+    def compile(self, unit: Unit) -> Compiled | Failure:
+        """Compiles a unit in the copy as it is now."""
+        object_file = self._folder / f"{uuid.uuid4().hex}.o"
+        action = (
+            (*OBJECT_FLAGS, "-o", str(object_file)) if unit.makes_object else ("-fsyntax-only",)
+        )
+        finished = self._run_in_copy(unit, *action)
+        if finished.error:
+            return Failure(self._in_users_names(finished.error))
+        return Compiled(object_file, self._in_users_names(finished.messages))
+
+    def _add_what_is_read(
+        self, units: Sequence[Unit], own: tuple[str, ...], tell: Callable[[Progress], None]
+    ) -> dict[Unit, set[str]]:
+        """Runs units in the real tree. Gives the files under the folders `own` that each reads."""
+        real_path = cache(os.path.realpath)
+        reads, wanted = {}, set()
+        for unit, names in self._each(self._names_read, units, "reading", tell):
+            if isinstance(names, Failure):
+                if not unit.is_header:
+                    self.unreadable[unit] = names
+                continue
+            directory = unit.command.directory
+            paths = {os.path.join(directory, name) for name in names}
+            paths = {path for path in paths if real_path(path).startswith(own)}
+            reads[unit] = {real_path(path) for path in paths if os.path.isfile(path)}
+            wanted |= {directory, *paths}
+        for path in wanted:
+            self.scratch.add(path)
+        return reads
+
+    def _names_read(self, unit: Unit) -> set[str] | Failure:
+        if unit.command.error:
+            return Failure(unit.command.error)
+        finished = self._run(unit.command.asking("-E", "-w"), unit.command.directory)
+        if finished.error:
+            return Failure(self._in_users_names(finished.error))
+        return files_read(finished.output)
+
+    def _each(
+        self,
+        work: Callable[[Unit], T],
+        units: Sequence[Unit],
+        stage: Stage,
+        tell: Callable[[Progress], None],
+    ) -> Iterable[tuple[Unit, T]]:
+        results = zip(units, self.compilers.map(work, units), strict=True)
+        for done, result in enumerate(results, start=1):
+            tell(Progress(stage, done, len(units), self.compiler_runs))
+            yield result
+
+    def _run_in_copy(self, unit: Unit, *action: str) -> Finished:
+        *arguments, source = self.scratch.redirected(unit.command.asking())
+        directory = self.scratch.copy_of(unit.command.directory)
+        return self._run([*arguments, *action, source], directory)
+
+    def _run(self, arguments: Sequence[str], directory: str) -> Finished:
+        self.compiler_runs += 1
+        return self.compilers.run(arguments, directory)
+
+    def _identified(self, directory: str, name: str) -> tuple[str, bool]:
+        real = os.path.realpath(os.path.join(directory, name))
+        original = self.scratch.original_of(real)
+        return original or real, original in self.texts
+
+    def _in_users_names(self, message: str) -> str:
+        return self.scratch.in_real_names(message).replace(f"{self.root}/", "")

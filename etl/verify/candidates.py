@@ -1,0 +1,36 @@
+"""What a snapshot gives the search: the lines to try, and the build to try them on."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from etl.errors import EtlError
+from etl.query import rankings
+from etl.query.rankings import Scope
+from etl.query.snapshot import LoadedSnapshot
+from etl.verify.results import Candidate, Plan
+
+
+class _Spelling(NamedTuple):
+    spelling: str
+
+
+def plan_for(snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: bool | None) -> Plan:
+    """Gives the lines that `rankings.cuts` lists, if the snapshot's build is on this machine."""
+    totals = snapshot.totals
+    if not totals.is_from_compiler or totals.root is None:
+        raise EtlError(
+            f"Snapshot {snapshot.name} is from Doxygen, so there is no compiler to ask. "
+            "Run `etl load build/compile_commands.json` first."
+        )
+    for path in (totals.source, totals.root):
+        if not Path(path).exists():
+            raise EtlError(
+                f"Snapshot {snapshot.name} is of {path}, which does not exist here. "
+                "Load the build again where it is, and verify there."
+            )
+    candidates = []
+    for cut in rankings.cuts(snapshot, scope, most=most, by_lines=by_lines).rows:
+        rows = snapshot.fetch(_Spelling, "spellings", file=cut.file, header=cut.header)
+        spellings = frozenset(row.spelling for row in rows)
+        candidates.append(Candidate(cut.file, cut.line, cut.header, spellings))
+    return Plan(Path(totals.source), totals.root, totals.loaded_at, candidates)

@@ -1,0 +1,139 @@
+"""Whether two object files would make the same program.
+
+They may differ in what nothing can reach, such as the unused static functions and constants of a
+header that has gone. The objects are built with a section for each function and variable, so that
+this is a question about sections.
+"""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from etl.verify.elf import ObjectFile, Symbol, read_elf
+
+# The section of one function or variable, or of constants. It counts only if something uses it.
+_PLAIN = re.compile(r"\.(text|[lst]?data|[lst]?bss|l?rodata)\.|\.rodata$")
+_DESCRIPTIVE = re.compile(r"\.(group|eh_frame|sframe|(sh)?strtab|llvm_addrsig|debug_.*)$")
+_INITIALISERS = (".init_array", ".ctors")
+_STREAM_SETUP = {"_ZNSt8ios_base4InitC1Ev", "_ZNSt8ios_base4InitD1Ev"}
+_RUNTIME = {"__cxa_atexit", "__dso_handle", "_GLOBAL_OFFSET_TABLE_", "__stack_chk_fail"}
+_STREAM_SETUP_SIZE = 1  # one object of an empty class
+
+
+class _Part(NamedTuple):
+    root: str  # the symbol or section that it was first reached from
+    size: int
+    traits: object
+    content: bytes
+    references: object
+
+
+def symbol_change(before: bytes, after: bytes) -> str | None:
+    """Takes two object files. Says which symbol the second newly needs or no longer exports."""
+    old, new = read_elf(before), read_elf(after)
+    if not old or not new:
+        return None
+    if needed := _needs(new) - _needs(old):
+        return f"would need the symbol {_readable(min(needed))} from elsewhere"
+    if lost := _exports(old).keys() - _exports(new).keys():
+        return f"would no longer define the symbol {_readable(min(lost))}"
+    return None
+
+
+def code_change(before: bytes, after: bytes) -> str | None:
+    """Takes two object files. Says how the code or data that can be reached differs, if it does."""
+    if before == after:
+        return None
+    old, new = read_elf(before), read_elf(after)
+    if not old or not new:
+        return "would compile to another object file"
+    old_exports, new_exports = _exports(old), _exports(new)
+    for name in sorted(old_exports.keys() | new_exports.keys()):
+        if _linkage(old_exports.get(name)) != _linkage(new_exports.get(name)):
+            return f"would compile to other code or data for {_readable(name)}"
+    for old_part, new_part in zip_longest(_parts(old), _parts(new)):
+        if old_part != new_part:
+            root = min(part.root for part in (old_part, new_part) if part)
+            if root.startswith(_INITIALISERS):
+                return "would run other static initialisers"
+            return f"would compile to other code or data for {_readable(root)}"
+    return None
+
+
+def _exports(file: ObjectFile) -> dict[str, Symbol]:
+    return {s.name: s for s in file.symbols if not s.is_local and s.section}
+
+
+def _needs(file: ObjectFile) -> set[str]:
+    return {s.name for s in file.symbols if not s.is_local and not s.section}
+
+
+def _linkage(symbol: Symbol | None) -> object:
+    return symbol and (symbol.offset, symbol.traits)
+
+
+def _parts(file: ObjectFile) -> Iterator[_Part]:
+    """Every section that can be reached, in an order that does not depend on the file's own."""
+    places: dict[int, int] = {}
+    for root, start in sorted(_roots(file)):
+        for number in [start, *_newly_reached(file, start, places)]:
+            section = file.sections[number]
+            references = [
+                (offset, kind, addend, _target(symbol, places))
+                for offset, kind, symbol, addend in section.relocations
+            ]
+            yield _Part(root, section.size, section.traits, section.content, references)
+
+
+def _target(symbol: Symbol, places: dict[int, int]) -> object:
+    """A local symbol goes by its place, as compilers put serial numbers in local names."""
+    if symbol.is_local:
+        return places.get(symbol.section), symbol.offset
+    return symbol.name, symbol.traits
+
+
+def _roots(file: ObjectFile) -> Iterator[tuple[str, int]]:
+    """The sections that the linker or the loader reaches, each with a name."""
+    for name, symbol in _exports(file).items():
+        if symbol.section in file.sections:
+            yield name, symbol.section
+    for number, section in file.sections.items():
+        is_special = not _PLAIN.match(section.name) and not _DESCRIPTIVE.match(section.name)
+        if section.size and is_special and not _only_sets_up_streams(file, number):
+            yield section.name, number
+
+
+def _newly_reached(file: ObjectFile, start: int, places: dict[int, int]) -> list[int]:
+    """The sections that `start` leads to through local symbols. Gives each its place."""
+    places.setdefault(start, len(places))
+    reached = [start]
+    for number in reached:
+        for _, _, symbol, _ in file.sections[number].relocations:
+            if symbol.is_local and symbol.section in file.sections and symbol.section not in places:
+                places[symbol.section] = len(places)
+                reached.append(symbol.section)
+    return reached[1:]
+
+
+def _only_sets_up_streams(file: ObjectFile, number: int) -> bool:
+    """Whether the section is a list of static initialisers that has only that of <iostream>.
+
+    That one makes `std::cout` ready for the initialisers after it. With none, it can go.
+    """
+    if not file.sections[number].name.startswith(_INITIALISERS):
+        return False
+    sections = [file.sections[n] for n in _newly_reached(file, number, {})]
+    used = {r.symbol.name for s in sections for r in s.relocations if not r.symbol.is_local}
+    data_size = sum(section.size for section in sections if not section.is_code)
+    return used - _RUNTIME == _STREAM_SETUP and data_size == _STREAM_SETUP_SIZE
+
+
+def _readable(symbol: str) -> str:
+    """A C++ symbol as it is written in code, where binutils are installed to tell."""
+    if not shutil.which("c++filt"):
+        return symbol
+    answer = subprocess.run(["c++filt"], input=symbol, capture_output=True, errors="replace")
+    return answer.stdout.strip() or symbol

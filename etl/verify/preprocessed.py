@@ -1,0 +1,154 @@
+"""What the preprocessor made of one command, in a form that can be compared before and after."""
+
+import hashlib
+import re
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
+from itertools import zip_longest
+from typing import NamedTuple
+
+from etl.extract.compiler.output import Echo, Piece, read_piece, split_pieces
+
+# With the definitions of macros, as a header can define another one and still use none of them.
+PREPROCESS = ("-E", "-dI", "-dD")
+
+_NOT_CODE = re.compile(rb'#(?: \d+ "|(?:include|include_next|import|__include_macros) [<"])')
+_LINE_NUMBER_BUILTINS = (b"__builtin_LINE", b"__builtin_source_location")
+
+
+class Step(NamedTuple):
+    """An include of a project file that the preprocessor followed."""
+
+    file: str
+    directive: Echo
+
+
+class Entry(NamedTuple):
+    """How the preprocessor came to read a header."""
+
+    header: str
+    chain: tuple[Step, ...]  # outermost first
+
+
+class Preprocessed(NamedTuple):
+    """One command's output. Files go by their real paths, and only the project's are kept."""
+
+    line_count: int
+    digest: bytes  # of all the code in its order, the system's too
+    code: dict[str, set[bytes]]  # a file has one text for each time that it is read
+    directives: dict[str, set[Echo]]  # also those that a guard then skips
+    entries: dict[tuple[str, str], Entry]  # by the including file and the spelling
+    other_files: frozenset[str]
+    hides_line_numbers: bool  # the object can hold some that this output does not show
+
+
+def files_read(output: bytes) -> set[str]:
+    """Takes the preprocessor's output. Gives each file that it read, as it spells the path."""
+    return {piece.name for piece, _, _ in _pieces(output) if piece.step != "return"}
+
+
+def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> Preprocessed:
+    """`identify` takes a path in the output. It gives the real one, and if it is the project's."""
+    line_count, digest = 0, hashlib.sha256()
+    code: dict[str, set[bytes]] = {}
+    directives: dict[str, set[Echo]] = {}
+    entries: dict[tuple[str, str], Entry] = {}
+    other_files = set()
+    stack: list[_OpenFile] = []
+
+    def close(file: _OpenFile) -> None:
+        if file.is_project:
+            code.setdefault(file.path, set()).add(_shared(b"".join(file.code)))
+
+    cause = None  # the include that the last piece ended in, if a project file has it
+    for piece, text, lines in _pieces(output):
+        if piece.step == "return" and len(stack) > 1:
+            close(stack.pop())
+        elif piece.step == "enter" or not stack:
+            chain = (stack[-1].chain if stack else ()) + ((cause,) if cause else ())
+            stack.append(_OpenFile(*identify(piece.name), chain, []))
+            if cause:
+                key = cause.file, cause.directive.spelling
+                entries.setdefault(key, Entry(stack[-1].path, chain))
+        file, cause = stack[-1], None
+        line_count += lines
+        digest.update(text)
+        if file.is_project:
+            file.code.append(text)
+            directives.setdefault(file.path, set()).update(piece.directives)
+            cause = Step(file.path, piece.directives[-1]) if piece.ends_with_directive else None
+        else:
+            other_files.add(file.path)
+    while stack:
+        close(stack.pop())
+    hides = any(builtin in output for builtin in _LINE_NUMBER_BUILTINS)
+    return Preprocessed(
+        line_count, digest.digest(), code, directives, entries, frozenset(other_files), hides
+    )
+
+
+def text_change(
+    before: Preprocessed, after: Preprocessed, edited: Collection[tuple[str, str]]
+) -> tuple[str, str] | None:
+    """The first project file that is still read but not as before, and what differs in it.
+
+    `edited` has the file and spelling of each include that was cut or added.
+    """
+    for path, texts in after.code.items():
+        if path not in before.code:
+            return path, "it was not read before"
+        if new := texts - before.code[path] - {b""}:
+            return path, _first_difference(max(before.code[path], key=len), min(new))
+        old_spellings, new_spellings = (
+            {directive.spelling for directive in side.directives[path]} for side in (before, after)
+        )
+        for spelling in sorted(old_spellings ^ new_spellings):
+            if (path, spelling) not in edited:
+                verb = "skips" if spelling in old_spellings else "obeys"
+                return path, f"it now {verb} its #include of {spelling}"
+    return None
+
+
+class _OpenFile(NamedTuple):
+    path: str
+    is_project: bool
+    chain: tuple[Step, ...]
+    code: list[bytes]
+
+
+def _first_difference(old: bytes, new: bytes) -> str:
+    old_lines, new_lines = old.splitlines(), new.splitlines()
+    was, now = next(pair for pair in zip_longest(old_lines, new_lines) if pair[0] != pair[1])
+    if now is None or (was is not None and now in old_lines and was not in new_lines):
+        return f"it loses `{_excerpt(was, 0)}`"
+    if was is None or was in new_lines:
+        return f"it gains `{_excerpt(now, 0)}`"
+    same = next(at for at, (a, b) in enumerate(zip_longest(was, now)) if a != b)
+    return f"`{_excerpt(was, same)}` becomes `{_excerpt(now, same)}`"
+
+
+def _excerpt(line: bytes, around: int, width: int = 60) -> str:
+    start = max(0, min(around - width // 2, len(line) - width))
+    text = line[start : start + width].decode(errors="replace")
+    return "..." * (start > 0) + text + "..." * (start + width < len(line))
+
+
+def _pieces(output: bytes) -> Iterator[tuple[Piece, bytes, int]]:
+    return filter(None, map(_read, split_pieces(output)))
+
+
+# Most sources read the same headers, so most pieces have been seen before.
+@lru_cache(maxsize=50_000)
+def _read(text: bytes) -> tuple[Piece, bytes, int] | None:
+    """A piece, its code without markers and indentation, and its size as a load counts it."""
+    if not (piece := read_piece(text)):
+        return None
+    lines = (line.strip() for line in text.split(b"\n")[1:] if not _NOT_CODE.match(line))
+    code = b"".join(line + b"\n" for line in lines if line)
+    return piece, code, piece.line_count - text.count(b"\n#define ") - text.count(b"\n#undef ")
+
+
+@lru_cache(maxsize=50_000)
+def _shared(code: bytes) -> bytes:
+    """One object for equal texts, as each source would otherwise hold a copy of each header."""
+    return code

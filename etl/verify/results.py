@@ -1,0 +1,62 @@
+"""What the search for cuts takes, and what it gives."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+# `small`: it could go, but saves next to nothing. `untried`: no compiler could judge it.
+Outcome: TypeAlias = Literal["delete", "move", "needed", "small", "untried"]
+Stage: TypeAlias = Literal["reading", "copying", "trying"]
+
+
+class Candidate(NamedTuple):
+    """An include to try. Its repeats in the same file go with it."""
+
+    file: str  # its label, which is its path from the project's root
+    line: int | None  # when the snapshot was loaded
+    header: str
+    spellings: frozenset[str]  # each way in which the file names the header
+
+
+class Plan(NamedTuple):
+    """A search that is ready to run. It needs nothing more from the database of snapshots."""
+
+    database: Path  # the compile_commands.json whose commands it runs
+    root: str
+    loaded_at: datetime
+    candidates: Sequence[Candidate]  # the costliest first
+
+
+class Verdict(NamedTuple):
+    """What the compiler made of one candidate, on top of the changes accepted before it."""
+
+    candidate: Candidate
+    outcome: Outcome
+    saved_lines: int | None = None  # measured, over all compile commands
+    moved_to: Sequence[str] = ()  # the sources that get the include
+    reason: str | None = None  # why it is needed or untried
+
+
+class Progress(NamedTuple):
+    """How far the search is."""
+
+    stage: Stage
+    done: int
+    total: int
+    compiler_runs: int
+    verdict: Verdict | None = None  # if one has just been reached
+
+
+class Findings(NamedTuple):
+    """The result of a search. All sizes are preprocessed lines, over all compile commands."""
+
+    verdicts: list[Verdict]  # in the order of the candidates
+    patch: bytes
+    patched_files: list[str]
+    patched_headers: list[str]  # those of them that other files include
+    lines_before: int
+    lines_after: int
+    was_interrupted: bool
+    changed_since_load: list[str]
+    changed_during_search: list[str]

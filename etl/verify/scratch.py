@@ -1,0 +1,101 @@
+"""A scratch copy of the files that a build reads, where commands run as they do in the real tree.
+
+The copy of `/a/b` is `FOLDER/a/b`, so relative paths keep their meaning. Only the folders on the
+way to a copied file are real. All else in them is a link to the original, so that the compiler
+still finds whatever it looks for, and a large tree costs no more than a small one.
+"""
+
+import contextlib
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+# Where a path can start in an argument: `/a`, `-I/a`, `--sysroot=/a`, `-Wp,-I/a`, `-DNAME="/a"`.
+_PATH_START = re.compile(r'(?:^|[=,"<])(?:-[A-Za-z-]+)?(?=/)')
+_ABSOLUTE_INCLUDE = re.compile(rb'(#[ \t]*include[ \t]*["<])(/[^">\n]*)')
+# The compiler would read one of these in place of the header beside it, and miss every edit.
+_PRECOMPILED = (".gch", ".pch")
+
+
+class Scratch:
+    """The copy. Its methods take the absolute paths of the originals."""
+
+    def __init__(self, folder: Path) -> None:
+        """Takes an empty folder."""
+        self._folder = str(folder.resolve())
+        self._opened: set[str] = set()
+        self.originals: dict[str, bytes] = {}  # what each copied file held, by its real path
+
+    def add(self, path: str) -> None:
+        """Copies a file, or makes a folder real. The path may lead through links and `..`."""
+        for parent in Path(path).parents:
+            self._open(os.path.realpath(parent))
+        real = os.path.realpath(path)
+        if os.path.isdir(real):
+            self._open(real)
+        elif real not in self.originals and os.path.isfile(real):
+            self._open(os.path.dirname(real))
+            self.originals[real] = Path(real).read_bytes()
+
+    def fill(self) -> None:
+        """Writes the files that were added. Call it once, after the last `add`."""
+        for path, text in self.originals.items():
+            self.write(path, text)
+
+    def write(self, path: str, text: bytes) -> None:
+        """Sets the text of a file's copy. Takes the real path of a file that was added."""
+        copy = Path(self.copy_of(path))
+        copy.unlink(missing_ok=True)  # if it is still a link, writing would reach the original
+        # CMake's unity builds and precompiled headers include files by absolute path.
+        copy.write_bytes(_ABSOLUTE_INCLUDE.sub(self._redirected_include, text))
+
+    def copy_of(self, path: str) -> str:
+        """The path in the copy that stands for an absolute path."""
+        return self._folder + path
+
+    def original_of(self, path: str) -> str | None:
+        """The reverse of `copy_of`. Gives None for a path outside the copy."""
+        return path.removeprefix(self._folder) if path.startswith(self._folder + "/") else None
+
+    def in_real_names(self, text: str) -> str:
+        """Takes a message from a command that ran in the copy. Gives it with the real paths."""
+        return text.replace(self._folder, "")
+
+    def redirected(self, arguments: Sequence[str]) -> list[str]:
+        """Takes a command. Gives it with its absolute paths leading into the copy."""
+        return [arguments[0], *map(self._redirected_argument, arguments[1:])]
+
+    def _redirected_argument(self, argument: str) -> str:
+        for match in _PATH_START.finditer(argument):
+            start = match.end()
+            if self._holds(argument[start:].rstrip('">')):
+                return argument[:start] + self.copy_of(argument[start:])
+        return argument
+
+    def _redirected_include(self, match: re.Match[bytes]) -> bytes:
+        path = os.fsdecode(match[2])
+        return match[1] + os.fsencode(self.copy_of(path) if self._holds(path) else path)
+
+    def _holds(self, path: str) -> bool:
+        real = os.path.realpath(path)
+        return real in self._opened or real in self.originals
+
+    def _open(self, folder: str) -> None:
+        """Makes a folder real in the copy, with a link for each of its entries."""
+        if folder in self._opened:
+            return
+        self._opened.add(folder)
+        if folder != "/":
+            self._open(os.path.dirname(folder))
+            copy = Path(self.copy_of(folder))
+            copy.unlink(missing_ok=True)
+            copy.mkdir()
+        # A folder on the way may let us pass, and yet not list it.
+        with contextlib.suppress(PermissionError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_symlink():
+                    target = self.copy_of(os.path.realpath(entry.path))
+                    os.symlink(target, self.copy_of(entry.path))
+                elif not entry.name.endswith(_PRECOMPILED):
+                    os.symlink(entry.path, self.copy_of(entry.path))

@@ -1,0 +1,159 @@
+"""Tries candidates in turn, each on top of those accepted before it, and makes the patch."""
+
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
+
+from etl.errors import DamagedDocumentError, EtlError
+from etl.extract.compiler.commands import read_commands
+from etl.extract.compiler.running import CORES, Compilers
+from etl.records.listing import Directive
+from etl.verify.build import Build
+from etl.verify.generated import generated_files
+from etl.verify.patch import patch_of
+from etl.verify.results import Candidate, Findings, Plan, Progress, Verdict
+from etl.verify.source_text import SourceText
+from etl.verify.trial import Trial
+from etl.verify.units import Unit
+
+# An edit to a file is worth a review if it saves this share of an average source's lines.
+_LEAST_SAVING = 0.01
+_COMPILE_SECONDS = 1800
+_TRIALS_PER_CORE = 8  # most of them wait for an earlier one; the compilers are limited apart
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+
+def search(plan: Plan, tell: Callable[[Progress], None]) -> Findings:
+    """Runs the commands of a compilation database to judge each candidate, in the order given.
+
+    Nothing is written in the project's tree. After Ctrl-C it gives what
+    has been proved, unless no trial has started yet.
+    """
+    database, root, loaded_at, candidates = plan
+    commands = read_commands(database)
+    with (
+        tempfile.TemporaryDirectory(prefix="etl-cuts-") as folder,
+        ThreadPoolExecutor(_TRIALS_PER_CORE * CORES) as trials,
+        Compilers(_COMPILE_SECONDS) as compilers,
+    ):
+        build = Build(os.path.realpath(root), Path(folder), compilers)
+        build.copy(commands, {build.path_of(candidate.file) for candidate in candidates}, tell)
+        lines_before = build.line_count()
+        edited_since = [p for p in build.texts if os.path.getmtime(p) > loaded_at.timestamp() + 1]
+        included = build.included_files()
+        futures: list[Future[Verdict]] = []
+        try:
+            judge = _Judge(build)
+            for candidate in candidates:
+                futures.append(judge.schedule(candidate, trials))
+            _await(futures, build, tell)
+        except KeyboardInterrupt:
+            pass
+        finally:
+            trials.shutdown(wait=False, cancel_futures=True)
+
+    verdicts = [f.result() for f in futures if not f.cancelled() and not f.exception()]
+    originals = build.scratch.originals
+    changed = [path for path, text in build.texts.items() if text != originals[path]]
+    return Findings(
+        verdicts=verdicts,
+        patch=patch_of(
+            {build.label(path): (originals[path], build.texts[path]) for path in changed}
+        ),
+        patched_files=sorted(map(build.label, changed)),
+        patched_headers=sorted(build.label(path) for path in changed if path in included),
+        lines_before=lines_before,
+        lines_after=build.line_count(),
+        was_interrupted=len(verdicts) < len(candidates),
+        changed_since_load=sorted(map(build.label, edited_since)),
+        changed_during_search=sorted(
+            build.label(path) for path, text in originals.items() if not _still_holds(path, text)
+        ),
+    )
+
+
+class _Judge:
+    """Runs trials side by side where they share no unit, which changes none of their verdicts."""
+
+    def __init__(self, build: Build) -> None:
+        self._build = build
+        own = [path for path in build.texts if path.startswith(f"{build.root}/")]
+        self._generated = generated_files(own, build.root) | (build.texts.keys() - own)
+        self._included = build.included_files()
+        sources = sum(not unit.is_header for unit in build.preprocessed)
+        self._least_saving = max(1, _LEAST_SAVING * build.line_count() / max(1, sources))
+        self._failures: Counter[Unit] = Counter()
+        self._last_trial: dict[Unit, Future[Verdict]] = {}
+
+    def schedule(self, candidate: Candidate, trials: ThreadPoolExecutor) -> Future[Verdict]:
+        readers = self._build.readers([self._build.path_of(candidate.file)])
+        sources = {unit.path for unit in readers if not unit.is_header}
+        units = {*readers, *self._build.readers(sources)}  # a move would edit those sources
+        earlier = {self._last_trial[unit] for unit in units if unit in self._last_trial}
+        future = trials.submit(self._judge, candidate, earlier)
+        self._last_trial |= dict.fromkeys(units, future)
+        return future
+
+    def _judge(self, candidate: Candidate, earlier: set[Future[Verdict]]) -> Verdict:
+        for future in earlier:
+            future.result()
+        try:
+            return self._verdict(candidate)
+        except (EtlError, DamagedDocumentError) as error:  # such as a compiler that hangs
+            return Verdict(candidate, "untried", reason=str(error))
+
+    def _verdict(self, candidate: Candidate) -> Verdict:
+        path = self._build.path_of(candidate.file)
+        if reason := self._obstacle(path):
+            return Verdict(candidate, "untried", reason=reason)
+        source = SourceText(path, self._build.texts.get(path, b""))
+        includes = self._lines_of(candidate, path, source)
+        if not includes:
+            return Verdict(candidate, "untried", reason="the build no longer reads such a line")
+        if any(map(source.is_marked_to_keep, includes)):
+            return Verdict(candidate, "untried", reason="an IWYU pragma says to keep it")
+        deletions = [source.deletion(include) for include in includes]
+        trial = Trial(self._build, candidate, deletions, self._generated, self._failures)
+        return trial.run(self._least_saving)
+
+    def _obstacle(self, path: str) -> str | None:
+        """Why no edit to a file could be proved, or should be made."""
+        build = self._build
+        if path in self._generated:
+            return "the file seems to be generated"
+        for unit, failure in build.unreadable.items():
+            if path == unit.path or path in self._included:
+                source = build.label(unit.path)
+                return f"{source} may need it, and does not preprocess: {failure.reason}"
+        for unit, output in build.preprocessed.items():
+            if path in output.other_files:
+                return f"{build.label(unit.path)} reads it by a path that the copy cannot redirect"
+        return None
+
+    def _lines_of(self, candidate: Candidate, path: str, source: SourceText) -> list[Directive]:
+        """Those that the build obeys. A repeat in a branch that it skips is for another build."""
+        build = self._build
+        obeyed = {
+            directive
+            for unit in build.readers([path])
+            for directive in build.preprocessed[unit].directives[path]
+            if directive.spelling in candidate.spellings and not unit.is_header
+        }
+        found = [source.include_at(line, spelling) for line, spelling, *_ in obeyed]
+        return [include for include in source.includes if include in found]
+
+
+def _await(
+    futures: Sequence[Future[Verdict]], build: Build, tell: Callable[[Progress], None]
+) -> None:
+    for done, future in enumerate(futures):
+        while not wait([future], _SECONDS_BETWEEN_REPORTS).done:
+            tell(Progress("trying", done, len(futures), build.compiler_runs))
+        tell(Progress("trying", done + 1, len(futures), build.compiler_runs, future.result()))
+
+
+def _still_holds(path: str, text: bytes) -> bool:
+    return os.path.isfile(path) and Path(path).read_bytes() == text

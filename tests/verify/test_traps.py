@@ -1,0 +1,183 @@
+"""Cuts that compile, and would still break or change the program."""
+
+import subprocess
+
+import pytest
+
+from tests.support.cuts import COMPILERS, Project, heavy
+
+both_compilers = pytest.mark.parametrize("compiler", COMPILERS)
+PRINTF = 'extern "C" int printf(const char*, ...);\n'
+
+
+def assert_needed(project, reasons):
+    """Each source compiles without its line, is refused for its reason, and `spare.h` goes."""
+    verdicts = project.load().verify()
+    for (source, header), reason in reasons.items():
+        verdict = verdicts[source, header]
+        assert verdict["verdict"] == "needed" and reason in verdict["reason"], verdict
+        text = project.text(source).replace(f'#include "{header}"\n', "")
+        command = next(command for command in project.commands if command[-1].endswith(source))
+        language = "c" if source.endswith(".c") else "c++"
+        naive = [*command[:-4], "-w", "-fsyntax-only", "-x", language, "-"]
+        subprocess.run(naive, input=text.encode(), cwd=project.root, check=True)
+    spare = [row["verdict"] for (_, header), row in verdicts.items() if header == "spare.h"]
+    assert spare == ["delete"]
+
+
+@both_compilers
+def test_a_header_of_inline_definitions_stays(etl, compiler):
+    files = {
+        "node.h": "#pragma once\nstruct Node { int size() const; };\n",
+        "impl.h": heavy("impl", "inline int Node::size() const { return 7; }"),
+        "spare.h": heavy("spare"),
+        "main.cpp": '#include "node.h"\n#include "impl.h"\n#include "spare.h"\n'
+        f'{PRINTF}int main() {{ printf("%d", Node().size()); }}\n',
+    }
+    project = Project(etl, files, compiler)
+    assert_needed(project, {("main.cpp", "impl.h"): "would need the symbol Node::size() const"})
+    project.apply()
+    assert project.run() == "7"
+
+
+@both_compilers
+def test_a_config_header_stays(etl, compiler):
+    files = {
+        "config.h": heavy("config", "#define FAST 1\n#define SLOW 0"),
+        "spare.h": heavy("spare"),
+        "main.c": '#include "config.h"\n#include "spare.h"\nint printf(const char*, ...);\n'
+        'int main(void) {\n#ifdef FAST\nprintf("fast");\n#endif\nreturn 0; }\n',
+        # Neither of these compiles to other code.
+        "macro.c": '#include "config.h"\n#ifdef FAST\n#define SIZE 1\n#endif\nint macro;\n',
+        "zero.c": '#include "config.h"\n#if SLOW\nint slow;\n#endif\nint zero;\n',
+    }
+    project = Project(etl, files, compiler)
+    assert_needed(
+        project,
+        {
+            ("main.c", "config.h"): 'it loses `printf("fast");`',
+            ("macro.c", "config.h"): "it loses `#define SIZE 1`",
+            ("zero.c", "config.h"): "SLOW",
+        },
+    )
+    project.apply()
+    assert project.run() == "fast"
+
+
+@both_compilers
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_cxx_that_would_mean_something_else(etl, compiler, level):
+    cases = {
+        "overload": (
+            "static int pick(int) { return 1; }",
+            "static int pick(long) { return 2; }\n@int overload() { return pick(0); }",
+            "other code or data for overload()",
+        ),
+        "special": (
+            "template <> struct Size<int> { enum { value = 2 }; };",
+            "template <class> struct Size { enum { value = 1 }; };\n@int size = Size<int>::value;",
+            "other code or data for size",
+        ),
+        "startup": (
+            "int enrol(); static int enrolled = enrol();",
+            "@int startup;",
+            "other static initialisers",
+        ),
+        "packed": (
+            "#pragma pack(1)",
+            "@struct Packet { char a; int b; }; int bytes = sizeof(Packet);",
+            "other code or data for bytes",
+        ),
+        "hidden": (
+            '__attribute__((visibility("hidden"))) extern int secret;',
+            "@int secret;",
+            "other code or data for secret",
+        ),
+        "table": ("int table[3] = {1, 2, 3};", "@int other;", "no longer define the symbol table"),
+        "catches": (
+            "namespace inner { struct Error {}; }",
+            "struct Error {}; void risky();\n"
+            "@namespace inner { void guard() { try { risky(); } catch (Error&) {} } }",
+            "no longer define the symbol",
+        ),
+    }
+    files = {"spare.h": heavy("spare"), "plain.cpp": '#include "spare.h"\nint plain;\n'}
+    for name, (header, source, _) in cases.items():
+        files[f"{name}.h"] = heavy(name, header)
+        files[f"{name}.cpp"] = source.replace("@", f'#include "{name}.h"\n') + "\n"
+    reasons = {(f"{name}.cpp", f"{name}.h"): case[2] for name, case in cases.items()}
+    assert_needed(Project(etl, files, compiler, [level, "-g", "-flto"]), reasons)
+
+
+@both_compilers
+def test_c_that_compiles_without_its_declarations(etl, compiler):
+    files = {
+        "api.h": heavy("api", "int twice(int);"),
+        "spare.h": heavy("spare"),
+        "api.c": '#include "api.h"\nint twice(int n) { return 2 * n; }\n',
+        "user.c": '#include "api.h"\n#include "spare.h"\nint main(void) { return twice(0); }\n',
+    }
+    project = Project(etl, files, compiler, ["-std=gnu89", "-w"])
+    assert_needed(
+        project,
+        {("api.c", "api.h"): "no previous prototype", ("user.c", "api.h"): "implicit declaration"},
+    )
+
+
+@both_compilers
+def test_what_nothing_uses_may_leave_the_object(etl, compiler):
+    unused = "static int helper(int n) { return n; }\nstatic const int limit = 3;"
+    files = {
+        "unused.h": heavy("unused", unused, lines=500),
+        "unused.cpp": '#include "unused.h"\nstatic int n;\nint next() { return ++n; }\n',
+        "quiet.cpp": '#include <iostream>\nconst char* quiet() { return "quiet"; }\n',
+    }
+    assert set(Project(etl, files, compiler).load().outcomes().values()) == {"delete"}
+
+
+def test_iostream_stays_where_a_static_initialiser_may_print(etl):
+    """Before GCC 13, the header is what makes `std::cout` ready for such a call."""
+    version = subprocess.check_output(["g++", "-dumpversion"], text=True)
+    files = {"early.cpp": "#include <iostream>\nint greet();\nint greeted = greet();\n"}
+    outcome = "needed" if int(version.split(".")[0]) < 13 else "delete"
+    assert Project(etl, files).load().outcomes() == {("early.cpp", "iostream"): outcome}
+
+
+@both_compilers
+def test_a_header_that_compiled_on_its_own_still_does(etl, compiler):
+    files = {
+        **{
+            f"{name}.h": heavy(name, f"struct {name} {{ int n; }};")
+            for name in ("a", "b", "c", "d")
+        },
+        "own.h": '#pragma once\n#include "a.h"\nstruct own { struct a a; };\n',
+        "middle.h": '#pragma once\n#include "b.h"\n#include "c.h"\n#include "d.h"\n',
+        "upper.h": '#pragma once\n#include "middle.h"\nstruct upper { struct b b; };\n',
+        "extra/unbuilt.h": '#include "../middle.h"\nstruct unbuilt { struct c c; };\n',
+        "main.c": '#include "middle.h"\nint main(void) { return 0; }\n',
+        "own.c": '#include "own.h"\nint own;\n',
+        "upper.c": '#include "b.h"\n#include "upper.h"\nint upper;\n',
+    }
+    verdicts = Project(etl, files, compiler).load().verify("--only", "*.h")
+    assert verdicts["own.h", "a.h"]["reason"].startswith("own.h:3:")
+    assert verdicts["middle.h", "b.h"]["reason"].startswith("upper.h:3:")
+    assert verdicts["middle.h", "c.h"]["reason"].startswith("extra/unbuilt.h:2:")
+    assert verdicts["middle.h", "d.h"]["verdict"] == "delete"
+
+
+@both_compilers
+def test_lines_may_move_unless_their_numbers_matter(etl, compiler):
+    start = '#include "a.h"\n#include "b.h"\n'
+    files = {
+        "a.h": heavy("a"),
+        "b.h": heavy("b"),
+        "log.cpp": f"{start}int line = __LINE__, built_in = __builtin_LINE();\n"
+        "const char *file = __FILE__, *when = __TIME__;\n",
+        "pinned.cpp": f'{start}static_assert(__LINE__ == 3, "moved");\n',
+    }
+    assert Project(etl, files, compiler).load().outcomes() == {
+        ("log.cpp", "a.h"): "delete",
+        ("log.cpp", "b.h"): "delete",
+        ("pinned.cpp", "a.h"): "needed",
+        ("pinned.cpp", "b.h"): "needed",
+    }
