@@ -6,6 +6,7 @@ from etl.cli import diagrams
 from etl.cli.notes import in_words
 from etl.cli.output import Output, is_for_people, output_of, preformatted, table_in
 from etl.cli.render import place
+from etl.query.caveats import ExternalsNotRead
 from etl.query.files import File
 from etl.query.hierarchy import Branch, Link
 from etl.query.pull_ins import PullIn
@@ -53,13 +54,13 @@ def why(file: File, header: File, result: Result[Link], form: str, possible: boo
     links = [] if is_possible and not possible else result.rows
     steps = [link.step for link in links if link.step]
     if is_possible:
-        verdict = [f"{file.label} pulls in {header.label} only under other macros or paths."]
+        verdict = [f"{file.label} may pull in {header.label}, under other macros or include paths."]
         verdict += [] if possible else ["--possible shows the chain."]
     elif links and not steps:
         verdict = [f"{file.label} pulls in {header.label}, but {diagrams.NO_CHAIN}."]
     elif links:
         verdict = []
-    elif result.completeness == "exact":
+    elif result.completeness == "exact" and ExternalsNotRead() not in result.caveats:
         verdict = [f"{file.label} does not pull in {header.label}."]
     else:
         verdict = [f"{file.label} is not known to pull in {header.label}."]
@@ -94,7 +95,7 @@ def graph(root: str, result: Result[Link], form: str) -> Output:
 def _notes(result: Result[object], *, left_out: int) -> list[str]:
     notes = in_words(result.caveats)
     if left_out:
-        notes.append(f"{left_out:,} more are possible. --possible lists them.")
+        notes.append(f"Possible, and left out: {left_out:,} more. Add --possible to list them.")
     return notes
 
 

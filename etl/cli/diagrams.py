@@ -29,7 +29,7 @@ def when_taken(step: Step) -> str:
 def chain_lines(steps: Sequence[Step]) -> Iterator[str]:
     """Gives a line for each file of a chain, with the number of the line that leads on."""
     for number, step in enumerate(steps):
-        remark = _remark(step, "forced by a flag" if step.evidence == "forced" else step.evidence)
+        remark = _remark(step, step.evidence)
         yield ("  -> " if number else "") + place(step.file, step.line) + remark
     yield f"  -> {steps[-1].header}"
 

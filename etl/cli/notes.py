@@ -44,7 +44,7 @@ def _sentence(caveat: Caveat) -> str:
         case kinds.FileNotInSnapshot(name, snapshot):
             return f"Snapshot {snapshot} has no {name}, and is left out."
         case kinds.UnnamedBoxes(file, count):
-            return f"Doxygen's graph of {file} has {count:,} more, whose names the input lacks."
+            return f"Doxygen's graph of {file} has {count:,} more headers that it does not name."
         case kinds.Namesakes(file, others):
             more = len(others) - _MOST_NAMESAKES
             named = ", ".join(others[:_MOST_NAMESAKES]) + (f" or {more:,} more" if more > 0 else "")
@@ -56,6 +56,8 @@ def _sentence(caveat: Caveat) -> str:
             )
         case kinds.NoSources():
             return "This counts sources, and the input has none: it shows only headers."
+        case kinds.ExternalsNotRead():
+            return "Doxygen does not read external headers, and another of them may pull it in."
         case kinds.ExternalsHaveNoSize():
             return (
                 "These are the project's own lines: Doxygen does not read external headers, "
@@ -66,10 +68,14 @@ def _sentence(caveat: Caveat) -> str:
         case kinds.PossibleNotCounted():
             return "Includes that would be taken only under other macros or paths are not counted."
         case kinds.UnknownPaths(count):
-            return f"Left out, because the input does not give their folder: {count:,} files."
+            return f"Left out, because the input does not give their folder: {_files(count)}."
         case kinds.UnknownDepths(count):
-            return f"Left out, because their depth is unknown: {count:,} files."
+            return f"Left out, because their depth is unknown: {_files(count)}."
         case kinds.ShorterChainMayExist():
             return "This is the shortest known chain. The input may lack a shorter one."
         case _:
             assert_never(caveat)
+
+
+def _files(count: int) -> str:
+    return "1 file" if count == 1 else f"{count:,} files"

@@ -51,7 +51,7 @@ class UnnamedBoxes:
 
 @dataclass(frozen=True)
 class Namesakes:
-    """The name that was typed is the whole label of `file`, and could also mean the `others`."""
+    """The name that was typed means `file`, and could also mean the `others`."""
 
     file: str
     others: tuple[str, ...]
@@ -65,6 +65,11 @@ class UnionOverBuild:
 @dataclass(frozen=True)
 class NoSources:
     """The question counts sources, and the snapshot has only headers."""
+
+
+@dataclass(frozen=True)
+class ExternalsNotRead:
+    """Doxygen does not read external headers, so one of them may pull in another unseen."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +115,7 @@ Caveat: TypeAlias = (
     | Namesakes
     | UnionOverBuild
     | NoSources
+    | ExternalsNotRead
     | ExternalsHaveNoSize
     | SavingsAreLowerBounds
     | PossibleNotCounted

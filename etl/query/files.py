@@ -1,5 +1,6 @@
 """The files of a snapshot, and finding the one that a user means by a name."""
 
+import os
 from typing import Literal, NamedTuple, TypeAlias
 from unicodedata import normalize
 
@@ -50,6 +51,10 @@ class Found(NamedTuple):
     caveats: list[Caveat]
 
 
+class _Label(NamedTuple):
+    label: str
+
+
 def all_files(snapshot: LoadedSnapshot) -> list[File]:
     """Gives every file of the snapshot, externals too, in the order of their labels."""
     return snapshot.fetch(File, "files")
@@ -63,13 +68,19 @@ def plain_name(typed: str) -> str:
 
 
 def files_named(snapshot: LoadedSnapshot, typed: str) -> list[File]:
-    """Gives the files whose label ends in the typed name, in whole folder and file names."""
+    """Gives the files whose label ends in the typed name, in whole folder and file names.
+
+    A snapshot from a compiler also knows each file by its absolute path.
+    """
     # macOS stores an accent as a character of its own, and a keyboard does not.
     tail = normalize("NFC", plain_name(typed))
+    root = snapshot.totals.root
     return [
         file
         for file in _with_base_name(snapshot, typed)
-        if file.label == typed or has_tail(normalize("NFC", file.label), tail)
+        if file.label == typed
+        or has_tail(normalize("NFC", file.label), tail)
+        or (root and file.path and plain_name(os.path.join(root, file.path)) == plain_name(typed))
     ]
 
 
@@ -88,7 +99,7 @@ def find_file(snapshot: LoadedSnapshot, typed: str, *, externals: bool = True) -
     if not candidates:
         raise EtlError(f"{typed} is external, so Doxygen did not see what it includes.")
     if len(candidates) == 1:
-        return Found(candidates[0], [])
+        return Found(candidates[0], _other_spellings(snapshot, candidates[0]))
 
     labels = [file.label for file in candidates]
     for whole in (typed, *(normalize(form, plain_name(typed)) for form in ("NFC", "NFD"))):
@@ -120,6 +131,14 @@ def file_caveats(snapshot: LoadedSnapshot, file: File) -> list[Caveat]:
     if snapshot.totals.is_from_compiler and file.kind != "source":
         caveats.append(UnionOverBuild())
     return caveats
+
+
+def _other_spellings(snapshot: LoadedSnapshot, file: File) -> list[Caveat]:
+    """On Windows and macOS <Windows.h> and <windows.h> are one header, but to Doxygen two."""
+    if file.kind != "external" or snapshot.totals.is_from_compiler:
+        return []
+    others = snapshot.fetch(_Label, "other_spellings", label=file.label)
+    return [Namesakes(file.label, tuple(other.label for other in others))] if others else []
 
 
 def _with_base_name(snapshot: LoadedSnapshot, typed: str) -> list[File]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from etl.query.caveats import ShorterChainMayExist, UnionOverBuild, UnknownDepths
+from etl.query.caveats import ExternalsNotRead, ShorterChainMayExist, UnionOverBuild, UnknownDepths
 from etl.query.files import Found, file_caveats, file_completeness
 from etl.query.include_graph import Step, graph_above, graph_below
 from etl.query.pull_ins import PullIn, headers, includers
@@ -66,6 +66,9 @@ def why(snapshot: LoadedSnapshot, start: Found, end: Found) -> Result[Link]:
         caveats += file_caveats(snapshot, file)
     elif len(links) > 1 and file.completeness in ("likely", "partial"):
         caveats.append(ShorterChainMayExist())
+    is_sure = bool(links) and not any(link.is_possible for link in links)
+    if not is_sure and header.kind == "external" and not snapshot.totals.is_from_compiler:
+        caveats.append(ExternalsNotRead())
     if len(links) > 1 and snapshot.totals.is_from_compiler and file.kind != "source":
         caveats.append(UnionOverBuild())
     return Result(links, file_completeness(snapshot, file), caveats)
@@ -118,7 +121,7 @@ def graph(
     label = root.file.label
     if reverse:
         result = includers(snapshot, root, sources_only=False)
-        steps = graph_above(snapshot, root.file).steps
+        steps = graph_above(snapshot, root.file, depth).steps
     else:
         result = headers(snapshot, root, externals=externals)
         steps = graph_below(snapshot, root.file).steps

@@ -133,9 +133,10 @@ def graph_below(snapshot: LoadedSnapshot, file: File) -> IncludeGraph:
     return IncludeGraph(step for step in steps if step[:2] not in omitted)
 
 
-def graph_above(snapshot: LoadedSnapshot, header: File) -> IncludeGraph:
-    """Gives the includes that may lead to a header."""
-    return IncludeGraph(snapshot.fetch(Step, "steps_above", file_id=header.file_id))
+def graph_above(snapshot: LoadedSnapshot, header: File, depth: int | None = None) -> IncludeGraph:
+    """Gives the includes that may lead to a header: all, or at least those within `depth` steps."""
+    steps = snapshot.fetch(Step, "steps_above", file_id=header.file_id, depth=depth or 0)
+    return IncludeGraph(steps)
 
 
 def omitted_includes(snapshot: LoadedSnapshot, source: File) -> set[Include]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from etl.query.caveats import NoSources, UnionOverBuild
+from etl.query.caveats import ExternalsNotRead, NoSources, UnionOverBuild
 from etl.query.files import Found, Kind, file_caveats, file_completeness
 from etl.query.include_graph import Chains, Step, graph_above, graph_below
 from etl.query.results import Result
@@ -52,6 +52,8 @@ def includers(snapshot: LoadedSnapshot, found: Found, *, sources_only: bool) -> 
     caveats = found.caveats + snapshot.caveats()
     if sources_only and not snapshot.totals.source_count:
         caveats.append(NoSources())
+    if header.kind == "external" and not snapshot.totals.is_from_compiler:
+        caveats.append(ExternalsNotRead())
     if snapshot.totals.is_from_compiler and any(row.kind != "source" for row in rows):
         caveats.append(UnionOverBuild())
     return Result(pull_ins, snapshot.completeness(), caveats)

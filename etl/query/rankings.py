@@ -79,9 +79,10 @@ def files_in_scope(snapshot: LoadedSnapshot, scope: Scope) -> Result[File]:
     files = all_files(snapshot)
     caveats: list[Caveat] = []
     if scope.has_globs:
-        files, perhaps, _ = select(only_and_exclude(scope.only, scope.exclude), files)
-        if perhaps:
-            caveats.append(UnknownPaths(len(perhaps)))
+        selection = select(only_and_exclude(scope.only, scope.exclude), files)
+        files = selection.matched
+        if selection.perhaps:
+            caveats.append(UnknownPaths(len(selection.perhaps)))
     return Result(files, snapshot.completeness(), caveats)
 
 
@@ -97,7 +98,8 @@ def top(
     )
     caveats = _cost_caveats(snapshot, scope)
     if scope.has_globs:
-        labels = _labels_in_scope(snapshot, scope, caveats)
+        labels, left_out = _labels_in_scope(snapshot, scope)
+        caveats += left_out
         rows = [row for row in rows if row.header in labels][:most]
     rows = [row._replace(lines_percent=_rounded(row.lines_percent)) for row in rows]
     return Result(rows, snapshot.completeness(), caveats)
@@ -113,7 +115,8 @@ def cuts(
     rows = snapshot.fetch(Cut, "costliest_includes", **_parameters(snapshot, scope, most, by_lines))
     caveats = _cost_caveats(snapshot, scope)
     if scope.has_globs:
-        labels = _labels_in_scope(snapshot, scope, caveats)
+        labels, left_out = _labels_in_scope(snapshot, scope)
+        caveats += left_out
         rows = [row for row in rows if row.file in labels][:most]
     is_unsure = not rows and snapshot.completeness() in ("likely", "partial")
     if snapshot.totals.source_count and (is_unsure or any(r.saving != "exact" for r in rows)):
@@ -127,7 +130,8 @@ def cycles(snapshot: LoadedSnapshot, scope: Scope) -> Result[CycleMember]:
     rows = snapshot.fetch(CycleMember, "cycles")
     caveats = _count_caveats(snapshot)
     if scope.has_globs:
-        labels = _labels_in_scope(snapshot, scope, caveats)
+        labels, left_out = _labels_in_scope(snapshot, scope)
+        caveats += left_out
         chosen = {row.cycle for row in rows if row.file in labels}
         rows = [row for row in rows if row.cycle in chosen]
     if rows and snapshot.totals.is_from_compiler:
@@ -168,10 +172,9 @@ def _parameters(
     }
 
 
-def _labels_in_scope(snapshot: LoadedSnapshot, scope: Scope, caveats: list[Caveat]) -> set[str]:
-    chosen = files_in_scope(snapshot, scope)
-    caveats += chosen.caveats
-    return {file.label for file in chosen.rows}
+def _labels_in_scope(snapshot: LoadedSnapshot, scope: Scope) -> tuple[set[str], list[Caveat]]:
+    files, _, caveats = files_in_scope(snapshot, scope)
+    return {file.label for file in files}, caveats
 
 
 def _count_caveats(snapshot: LoadedSnapshot) -> list[Caveat]:

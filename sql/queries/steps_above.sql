@@ -1,9 +1,9 @@
--- The direct includes, sure or possible, that may lead to one header.
+-- The direct includes, sure or possible, that may lead to one header. A depth of 0 is no limit.
 WITH reaching AS (
     SELECT CAST(:file_id AS BIGINT) AS file_id
     UNION ALL
     SELECT file_id FROM pull_ins
-    WHERE header_id = :file_id
+    WHERE header_id = :file_id AND (:depth = 0 OR depth < :depth)
     UNION ALL
     SELECT file_id FROM possible_pull_ins
     WHERE header_id = :file_id
