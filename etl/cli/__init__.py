@@ -86,7 +86,7 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return _CLOSED_PIPE_STATUS
     except SystemExit as stop:
-        if isinstance(stop.__context__, BrokenPipeError):  # click would exit with 1, as a breach
+        if stop.code == 1:  # how click ends at a closed pipe, which would pass for a breach
             return _CLOSED_PIPE_STATUS
         raise
     except click.exceptions.NoArgsIsHelpError as error:

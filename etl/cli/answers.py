@@ -55,7 +55,7 @@ def why(file: File, header: File, result: Result[Link], form: str, possible: boo
     steps = [link.step for link in links if link.step]
     if is_possible:
         verdict = [f"{file.label} may pull in {header.label}, under other macros or include paths."]
-        verdict += [] if possible else ["--possible shows the chain."]
+        verdict += [] if possible else ["Add --possible to see the chain."]
     elif links and not steps:
         verdict = [f"{file.label} pulls in {header.label}, but {diagrams.NO_CHAIN}."]
     elif links:
@@ -75,9 +75,11 @@ def why(file: File, header: File, result: Result[Link], form: str, possible: boo
     return Output(["depth", *columns], rows, notes)
 
 
-def graph(root: str, result: Result[Link], form: str) -> Output:
+def graph(root: str, result: Result[Link], form: str, possible: bool) -> Output:
     """Lays out a graph, as a diagram or with a row for each arrow."""
     notes = in_words(result.caveats)
+    if not possible and result.completeness != "exact":
+        notes.append("Any possible includes are left out. Add --possible to show them.")
     if form == "dot":
         return Output(notes=notes, lines=[*diagrams.dot_lines(root, result.rows)])
     if form in ("mermaid", "markdown"):
@@ -89,7 +91,7 @@ def graph(root: str, result: Result[Link], form: str) -> Output:
             for link in result.rows
         ]
         return Output(["file", "header", "evidence", "condition"], rows, notes)
-    return output_of(result, _LINK_COLUMNS)
+    return output_of(result, _LINK_COLUMNS)._replace(notes=notes)
 
 
 def _notes(result: Result[object], *, left_out: int) -> list[str]:

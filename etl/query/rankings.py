@@ -167,6 +167,7 @@ def _parameters(
     return {
         "externals": scope.externals,
         "by_lines": snapshot.totals.has_sizes if by_lines is None else by_lines,
+        "from_compiler": snapshot.totals.is_from_compiler,
         "build_lines": snapshot.totals.total_lines or 0,
         "most": _NO_LIMIT if scope.has_globs else most,  # globs are applied afterwards
     }

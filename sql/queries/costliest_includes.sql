@@ -9,7 +9,10 @@ WITH costs AS (
         condition,
         CASE WHEN :externals THEN saved_lines ELSE saved_project_lines END AS saved_size
     FROM include_costs
-    WHERE snapshot = :snapshot
+    WHERE
+        snapshot = :snapshot
+        -- From a compiler, a source outside the project's root goes by its absolute path.
+        AND NOT (:from_compiler AND (file LIKE '/%' OR file LIKE '_:/%'))
 )
 
 SELECT

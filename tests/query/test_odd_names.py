@@ -5,10 +5,12 @@ import re
 import subprocess
 
 import pytest
-from lxml import etree
+from lxml import etree, html
+from markdown_it import MarkdownIt
 
 from tests.support import need_program
 
+MARKDOWN = MarkdownIt("commonmark").enable("table")
 ESCAPE = "\x1b[31mred\x07.h"
 NAMES = ["<script>.h", "=cmd().h", 'a"b%_.h', "__x__&amp;`y`.h", "it's].h", ESCAPE]
 SHOWN = {*NAMES[:-1], "\\x1b[31mred\\x07.h", "main.cpp"}
@@ -48,3 +50,13 @@ def test_dot_draws_the_names_as_they_are(etl):
 def test_mermaid_labels_hold_only_entities_and_plain_characters(etl):
     labels = re.findall(r'\["([\w./#;-]*)"\]\n', etl("graph", "main.cpp", "--format", "mermaid"))
     assert {re.sub(r"#(\d+);", lambda m: chr(int(m[1])), label) for label in labels} == SHOWN
+
+
+def test_markdown_shows_the_names_as_they_are(etl):
+    def shown(*question):
+        return html.fromstring(MARKDOWN.render(etl(*question, "--format", "markdown")))
+
+    table = shown("headers", "main.cpp")
+    assert {row[0].text_content() for row in table.iterfind(".//tbody/tr")} == SHOWN - {"main.cpp"}
+    assert all(name in shown("headers", "main.cpp", "--tree").text_content() for name in SHOWN)
+    assert "<script>.h" in shown("why", "aXbYZ.h", "<script>.h").text_content()
