@@ -6,7 +6,7 @@ from etl.cli import diagrams
 from etl.cli.notes import in_words
 from etl.cli.output import Output, is_for_people, output_of, preformatted, table_in
 from etl.cli.render import place
-from etl.query.caveats import ExternalsNotRead
+from etl.query.caveats import ExternalsNotRead, PossibleLeftOut
 from etl.query.files import File
 from etl.query.hierarchy import Branch, Link
 from etl.query.pull_ins import PullIn
@@ -75,11 +75,9 @@ def why(file: File, header: File, result: Result[Link], form: str, possible: boo
     return Output(["depth", *columns], rows, notes)
 
 
-def graph(root: str, result: Result[Link], form: str, possible: bool) -> Output:
+def graph(root: str, result: Result[Link], form: str) -> Output:
     """Lays out a graph, as a diagram or with a row for each arrow."""
     notes = in_words(result.caveats)
-    if not possible and result.completeness != "exact":
-        notes.append("Any possible includes are left out. Add --possible to show them.")
     if form == "dot":
         return Output(notes=notes, lines=[*diagrams.dot_lines(root, result.rows)])
     if form in ("mermaid", "markdown"):
@@ -91,14 +89,11 @@ def graph(root: str, result: Result[Link], form: str, possible: bool) -> Output:
             for link in result.rows
         ]
         return Output(["file", "header", "evidence", "condition"], rows, notes)
-    return output_of(result, _LINK_COLUMNS)._replace(notes=notes)
+    return output_of(result, _LINK_COLUMNS)
 
 
 def _notes(result: Result[object], *, left_out: int) -> list[str]:
-    notes = in_words(result.caveats)
-    if left_out:
-        notes.append(f"Possible, and left out: {left_out:,} more. Add --possible to list them.")
-    return notes
+    return in_words([*result.caveats, PossibleLeftOut(left_out)] if left_out else result.caveats)
 
 
 def _through(row: PullIn) -> str:

@@ -126,7 +126,7 @@ def graph(
     result = hierarchy.graph(
         snapshot, root, reverse=reverse, depth=depth, externals=externals, possible=possible
     )
-    return answers.graph(root.file.label, result, form, possible)
+    return answers.graph(root.file.label, result, form)
 
 
 COMMANDS = [headers, includers, why, graph]

@@ -67,6 +67,8 @@ def _sentence(caveat: Caveat) -> str:
             return "Only savings that no unseen #include could undo are counted."
         case kinds.PossibleNotCounted():
             return "Includes that would be taken only under other macros or paths are not counted."
+        case kinds.PossibleLeftOut(count):
+            return f"Left out, as only possible: {_files(count)}. Add --possible to see all."
         case kinds.UnknownPaths(count):
             return f"Left out, because the input does not give their folder: {_files(count)}."
         case kinds.UnknownDepths(count):

@@ -88,6 +88,13 @@ class PossibleNotCounted:
 
 
 @dataclass(frozen=True)
+class PossibleLeftOut:
+    """`count` more files would be in the answer if possible includes had been asked for."""
+
+    count: int
+
+
+@dataclass(frozen=True)
 class UnknownPaths:
     """`count` files were left out because the input does not say which folder they are in."""
 
@@ -119,6 +126,7 @@ Caveat: TypeAlias = (
     | ExternalsHaveNoSize
     | SavingsAreLowerBounds
     | PossibleNotCounted
+    | PossibleLeftOut
     | UnknownPaths
     | UnknownDepths
     | ShorterChainMayExist

@@ -3,7 +3,13 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from etl.query.caveats import ExternalsNotRead, ShorterChainMayExist, UnionOverBuild, UnknownDepths
+from etl.query.caveats import (
+    ExternalsNotRead,
+    PossibleLeftOut,
+    ShorterChainMayExist,
+    UnionOverBuild,
+    UnknownDepths,
+)
 from etl.query.files import Found, file_caveats, file_completeness
 from etl.query.include_graph import Step, graph_above, graph_below
 from etl.query.pull_ins import PullIn, headers, includers
@@ -125,11 +131,13 @@ def graph(
     else:
         result = headers(snapshot, root, externals=externals)
         steps = graph_below(snapshot, root.file).steps
-    shown = [
-        row
-        for row in result.rows
-        if (possible or not row.is_possible) and (externals or row.kind != "external")
-    ]
+    caveats = list(result.caveats)
+    shown = [row for row in result.rows if possible or not row.is_possible]
+    if len(shown) < len(result.rows):
+        caveats.append(PossibleLeftOut(len(result.rows) - len(shown)))
+    if not externals:
+        shown = [row for row in shown if row.kind != "external"]
+
     labels = {label, *(row.label for row in shown)}
     inner = labels
     if depth is not None:
@@ -143,12 +151,13 @@ def graph(
     ]
 
     unchained = [row for row in shown if row.depth is None]
-    if depth is not None and unchained:
-        return Result(links, result.completeness, [*result.caveats, UnknownDepths(len(unchained))])
-    for row in unchained:
-        file, header = (row.label, label) if reverse else (label, row.label)
-        links.append(Link(file, header, None, row.is_possible))
-    return Result(links, result.completeness, result.caveats)
+    if depth is None:
+        for row in unchained:
+            file, header = (row.label, label) if reverse else (label, row.label)
+            links.append(Link(file, header, None, row.is_possible))
+    elif unchained:
+        caveats.append(UnknownDepths(len(unchained)))
+    return Result(links, result.completeness, caveats)
 
 
 def _direct(step: Step) -> Link:
