@@ -67,7 +67,21 @@ def listed_by_compiler(commands: list[Command]) -> dict[str, set[str]]:
     return listed
 
 
-def check_files(listed: dict[str, set[str]], paths: dict[str, str], db: sqlite3.Connection) -> None:
+def _opened(commands: Iterable[Command]) -> set[str]:
+    """Gives the headers that `-H` shows the compiler to open."""
+    return {
+        os.path.realpath(Path(command.directory, name))
+        for command in commands
+        for name in re.findall(r"^\.+ (.*)", command.run("-E", "-H").stderr, re.MULTILINE)
+    }
+
+
+def check_files(
+    commands: list[Command],
+    listed: dict[str, set[str]],
+    paths: dict[str, str],
+    db: sqlite3.Connection,
+) -> None:
     """Compares each source's headers with those that `-M` lists."""
     loaded = defaultdict(set)
     for file, header in db.execute("SELECT file, header FROM transitive_includes"):
@@ -75,8 +89,13 @@ def check_files(listed: dict[str, set[str]], paths: dict[str, str], db: sqlite3.
     wrong = [source for source in listed if listed[source] != loaded[source]]
     pairs = sum(map(len, listed.values()))
     print(f"-M: {len(listed) - len(wrong)} of {len(listed)} sources the same, {pairs:,} pairs")
-    for source in wrong[:5]:
-        print(f"  {source}: {sorted(listed[source] ^ loaded[source])}")
+    for source in wrong:
+        only_listed = listed[source] - loaded[source]
+        opened = _opened(command for command in commands if command.source == source)
+        # Clang's -M also lists the files that `__has_include` finds.
+        is_probe = loaded[source] <= listed[source] and not only_listed & opened
+        names = " ".join(sorted(map(os.path.basename, listed[source] ^ loaded[source])))
+        print(f"  {source}: {'listed but never opened' if is_probe else 'WRONG'}: {names}")
 
 
 def _code_lines(command: Command) -> list[tuple[str, int]] | None:
@@ -108,8 +127,11 @@ def _measure(commands: Iterable[Command], file: Path, line: int) -> tuple[int, s
             return 0, "preprocessing fails"
         saved += len(old) - len(new)
         remaining = {name for name, _ in new}
-        if changed := {place for place in old if place[0] in remaining} ^ set(new):
+        kept = [place for place in old if place[0] in remaining]
+        if changed := set(kept) ^ set(new):
             note = f"macros change what remains of {os.path.basename(min(changed)[0])}"
+        elif len(kept) != len(new):
+            note = note or "the same lines remain, but are split otherwise or read less often"
     return saved, note
 
 
@@ -140,7 +162,7 @@ def main(database: Path, lines: int) -> None:
             (root,) = db.execute("SELECT root FROM snapshots").fetchone()
             files = db.execute("SELECT label, path FROM files")
             paths = {label: os.path.join(root, path) for label, path in files}
-            check_files(listed := listed_by_compiler(commands), paths, db)
+            check_files(commands, listed := listed_by_compiler(commands), paths, db)
             cuts = db.execute(
                 "SELECT file, line, saved_lines FROM include_costs WHERE saved_lines > 0 "
                 "AND line IS NOT NULL ORDER BY saved_lines DESC, file, line"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from etl.cli.options import with_database
+from etl.cli.options import expand_wildcards, with_database
 from etl.cli.output_files import output_file
 from etl.cli.summary import summarise
 from etl.database.address import Database
@@ -20,7 +20,12 @@ if TYPE_CHECKING:
     from etl.records.snapshot import Options
 
 _paths = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+    "paths",
+    metavar="PATH...",
+    nargs=-1,
+    required=True,
+    type=click.Path(path_type=Path),
+    callback=expand_wildcards,
 )
 _output = click.option(
     "-o",

@@ -17,8 +17,11 @@ from etl.file_kinds import HEADER_EXTENSIONS, base_name, extension, is_source
 
 _LAUNCHER = re.compile(r"s?ccache|distcc|icecc|buildcache|gomacc")
 _COMPILER = re.compile(r"(.*-)?(g?cc|[cg]\+\+|clang(\+\+)?|icp?[cx]|em(cc|\+\+))(-.*)?")
-_MSVC = re.compile(r"""(^|[\\/"]|cache(\.exe)?"? )(clang-)?cl(\.exe)?("|\s|$)""", re.IGNORECASE)
+_MSVC = re.compile(
+    r"""(^|[\\/"]|cache(\.exe)?"? )(clang-)?cl(-\d+)?(\.exe)?("|\s|$)""", re.IGNORECASE
+)
 _SHELL_OPERATOR = re.compile(r"&&?|\|\|?|;|<|\d?>.*")
+_ASSIGNMENT = re.compile(r"\w+=")
 _ASSEMBLER_EXTENSIONS = ("s", "sx")
 _PREPROCESSED_LANGUAGES = ("c", "c++", "objective-c", "objective-c++", "assembler-with-cpp")
 
@@ -103,7 +106,7 @@ def _command(entry: _Entry, made_from: Mapping[str, str]) -> Command | None:
     all_flags = list(flags.grouped(rest))
     if not _compiles_a_source(compiler, all_flags, entry.file):
         return None
-    if any(_SHELL_OPERATOR.fullmatch(flag[0]) for flag in all_flags):
+    if _ASSIGNMENT.match(compiler) or any(_SHELL_OPERATOR.fullmatch(f[0]) for f in all_flags):
         raise DamagedDocumentError("its command needs a shell, and none is used")
 
     position = _position_of_source(all_flags, entry)

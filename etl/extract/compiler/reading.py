@@ -1,9 +1,10 @@
 """Runs a compilation database through the preprocessor, and collects what that saw."""
 
 import hashlib
+import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -22,9 +23,7 @@ from etl.records.listing import Directive
 from etl.records.progress import Progress
 from etl.records.snapshot import Origin
 
-_FIRST_ENTRY = re.compile(
-    rb'(?:\xef\xbb\xbf)?\s*\[\s*\{\s*"(?:directory|file|command|arguments|output)"'
-)
+_FIRST_ENTRY = re.compile(r'\s*\[\s*\{\s*"(directory|file|command|arguments|output)"')
 
 
 def is_compilation_database(path: Path) -> bool:
@@ -32,7 +31,9 @@ def is_compilation_database(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return path.name == "compile_commands.json" or bool(_FIRST_ENTRY.match(file.read(200)))
+        start = file.read(200)
+    text = start.decode(json.detect_encoding(start), "ignore")
+    return path.name == "compile_commands.json" or bool(_FIRST_ENTRY.match(text))
 
 
 def read_build(path: Path, root: Path | None, progress: Progress) -> Build:
@@ -59,7 +60,7 @@ def read_build(path: Path, root: Path | None, progress: Progress) -> Build:
     return build
 
 
-def _traces(commands: list[Command], progress: Progress) -> Iterator[Trace]:
+def _traces(commands: list[Command], progress: Progress) -> list[Trace]:
     tracer = Tracer()
 
     def trace(command: Command) -> Trace:
@@ -67,10 +68,12 @@ def _traces(commands: list[Command], progress: Progress) -> Iterator[Trace]:
             return tracer.trace(command, Finished(b"", "", command.error))
         return tracer.trace(command, compilers.run(command.asking(*PREPROCESS), command.directory))
 
+    traces = []
     with Compilers() as compilers, progress("Preprocessing", len(commands)) as advance:
         for result in compilers.map(trace, commands):
-            yield result
+            traces.append(result)
             advance(1)
+    return traces
 
 
 def _directives(

@@ -1,0 +1,99 @@
+"""Damaged input gives a message, never a traceback. Set MUTATIONS for a longer run.
+
+No damaged command is ever run: only the readers of the database and of the output see it.
+"""
+
+import json
+import random
+from contextlib import nullcontext
+from pathlib import Path
+
+import pytest
+
+from etl.errors import EtlError
+from etl.extract.compiler.commands import read_commands
+from etl.extract.compiler.layout import find_layout
+from etl.extract.compiler.reading import read_build
+from etl.extract.compiler.running import Compilers, Finished
+from etl.extract.compiler.tracing import PREPROCESS
+from etl.records.snapshot import Options
+from etl.transform.snapshot import transform
+from etl.workers import Workers
+from tests.extract.test_damage import CASES, mutate
+from tests.support.compiler import both_compilers, write_build
+
+FILES = {
+    "a.cpp": '#include "a.h"\nauto r = R"(\n#include "b.h"\n)";\n#line 9 "y"\n#include <b.h>\n',
+    "a.h": '#pragma once\n#include <b.h>\n#include "a.h"\nint a;\n',
+    "b.h": "#ifndef B\n#define B\n#include_next <b.h>\n#endif\n",
+    "next/b.h": "int b;\n",
+}
+PIECES = [b"\\", b"'", b"@", b"\0", b"\\u0000", b"\\ud800", b'R"(', b"\n# 1 ", b"\n", b"[", b"null"]
+
+
+def damaged(data, chance):
+    at = chance.randrange(len(data))
+    inserted = data[:at] + chance.choice(PIECES) + data[at:]
+    return chance.choice([inserted, mutate(data, chance)])
+
+
+def test_a_damaged_database(tmp_path):
+    command = (
+        "ccache cc -Xclang -include-pch -Xclang p.pch -Wp,-MD,a.d '-DA=\"b\"' @r -o a.o -c a.c"
+    )
+    entries = [
+        {"directory": ".", "file": "a.c", "command": command},
+        {"directory": "/", "file": "b.c", "arguments": ["cc", "-include", "p.h", "-xc", "b.c"]},
+        {"directory": ".", "file": "p.h", "command": "cc -c p.h", "output": "p.h.gch"},
+    ]
+    chance, outcomes = random.Random(0), set()
+    for _ in range(CASES):
+        (tmp_path / "r").write_bytes(damaged(b'-I "a b" -MF a.d\n-include x.h', chance))
+        (tmp_path / "c.json").write_bytes(damaged(json.dumps(entries, indent=1).encode(), chance))
+        try:
+            if commands := read_commands(tmp_path / "c.json"):
+                find_layout([c.path for c in commands], [c.directory for c in commands], None)
+            assert not any("\0" in word for c in commands for word in c.arguments)
+            outcomes.add("read")
+        except EtlError:
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
+
+
+@both_compilers
+def test_damaged_output(tmp_path, monkeypatch, compiler):
+    database = write_build(tmp_path, FILES, compiler, "-I. -Inext -include b.h")
+    (command,) = read_commands(database)
+    with Compilers() as compilers:
+        output, messages, _ = compilers.run(command.asking(*PREPROCESS), command.directory)
+    messages = messages[messages.index('#include "..."') : messages.index("End of")].encode()
+
+    chance, outcomes = random.Random(0), set()
+    for _ in range(CASES):
+        text = damaged(messages, chance).decode(errors="surrogateescape")
+        finished = Finished(damaged(output, chance), text, None)
+        monkeypatch.setattr(Compilers, "run", lambda *_, finished=finished: finished)
+        try:
+            build = read_build(database, None, lambda *_: nullcontext(lambda _: None))
+        except EtlError:
+            outcomes.add("refused")
+        else:
+            assert list(transform(build, Options(), Workers()).rows)
+            outcomes.add("read")
+    assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [b'R"x(', b'"R"(', b"\n# ", b'\n# 1 "', b'\n#include "', b'\n#include "a.h"', b'\n# 1 "b" 1'],
+)
+def test_output_that_repeats_one_odd_thing_takes_no_time_to_speak_of(tmp_path, monkeypatch, line):
+    database = write_build(tmp_path, FILES)
+    output = b'# 1 "a.cpp"\n#include "a.h"\n# 1 "a.h" 1\n' + line * 50_000 + b'\n# 2 "a.cpp" 2\n'
+    monkeypatch.setattr(Compilers, "run", lambda *_: Finished(output, "", None))
+    try:
+        build = read_build(database, None, lambda *_: nullcontext(lambda _: None))
+    except EtlError as error:
+        assert "not that of GCC or Clang" in str(error)
+    else:
+        assert str(Path(tmp_path, "a.h")) in {reading.file for reading in build.readings}
