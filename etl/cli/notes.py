@@ -23,8 +23,9 @@ def in_words(caveats: Iterable[Caveat]) -> list[str]:
     """Gives a sentence or two for each distinct caveat."""
     distinct = list(dict.fromkeys(caveats))
     notes = [_sentence(caveat) for caveat in distinct]
-    if any(isinstance(caveat, kinds.SnapshotInDoubt) for caveat in distinct):
-        notes.append("`etl files` gives the cause of each doubt.")
+    in_doubt = [at for at, each in enumerate(distinct) if isinstance(each, kinds.SnapshotInDoubt)]
+    if in_doubt:
+        notes[in_doubt[-1]] += " `etl files` says why."
     return notes
 
 
