@@ -9,10 +9,8 @@ from typing import Any
 
 import click
 
-from etl.cli import output
-from etl.cli.output import FORMATS, Output
+from etl.cli.output import FORMATS, Output, show
 from etl.database.address import ADDRESS_VARIABLE, DEFAULT_ADDRESS, SCHEMA_VARIABLE, Database
-from etl.query.answer import Answer
 from etl.query.rankings import Scope
 from etl.query.snapshot import open_snapshot
 from etl.safe_text import printable
@@ -92,7 +90,7 @@ def with_output(*forms: str) -> Callable[[Command], Command]:
         @functools.wraps(command)
         def wrapper(form: str, **options: Any) -> int:
             answer: Output = command(form=form, **options)
-            output.show(answer, form)
+            show(answer, form)
             return answer.status
 
         return wrapper
@@ -168,11 +166,3 @@ def expand_wildcards(
         matches = [] if os.path.lexists(path) else sorted(glob.glob(pattern))
         expanded += [Path(match) for match in matches] or [path]
     return tuple(expanded)
-
-
-def show(answer: Answer, form: str) -> None:
-    columns, rows = answer.columns, answer.rows
-    if answer.completeness and form != "table":
-        columns, rows = [*columns, "completeness"], [(*row, answer.completeness) for row in rows]
-    lines = answer.lines if form == "table" else None
-    output.show(Output(columns, rows, answer.notes, lines), form)

@@ -84,4 +84,7 @@ def show(output: Output, form: str) -> None:
 def _markdown_note(note: str) -> str:
     """A note mixes our words with file names, so each word is made safe on its own."""
     words = re.findall(r"`etl [a-z -]+`(?!\S)|\S+", note)
-    return " ".join(word if word.startswith("`etl ") else markdown_text(word) for word in words)
+    return " ".join(
+        word if word.startswith("`etl ") else markdown_text(word, may_start_line=at == 0)
+        for at, word in enumerate(words)
+    )

@@ -25,8 +25,9 @@ _ROWS_PER_CHUNK = 2_000
 # What Markdown, HTML or a forge's mentions, emoji and links could act on. An underscore inside a
 # word, and a dot that does not follow "www", are harmless.
 _MARKDOWN_ACTIVE = re.compile(
-    r"[\\`*\[\]<>|~&#@$!]|:(?=\S*:|//)|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|^\s|^[-+=]|^\d+[.)](?!\S)"
+    r"[\\`*\[\]<>|~&#@$!]|:(?=\S*:|//)|(?<![^\W_])_|_(?![^\W_])|(?<=www)\."
 )
+_OPENS_A_BLOCK = re.compile(r"\s|[-+=]|\d+[.)](?!\S)")  # such as a list
 
 
 def place(file: str, line: int | None) -> str:
@@ -53,14 +54,14 @@ def table_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
         yield layout.format(*line).rstrip()
 
 
-def markdown_text(text: str) -> str:
+def markdown_text(text: str, *, may_start_line: bool = True) -> str:
     """Gives Markdown that shows exactly this text, in a sentence or in a table's cell.
 
     Text that Markdown or a forge could act on becomes a code span. An escape would not do: GitHub
     finds mentions and links after it has undone escapes.
     """
     text = printable(text)
-    if not _MARKDOWN_ACTIVE.search(text):
+    if not (_MARKDOWN_ACTIVE.search(text) or (may_start_line and _OPENS_A_BLOCK.match(text))):
         return text
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     padding = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
@@ -72,7 +73,7 @@ def markdown_table(columns: Sequence[str], rows: Rows) -> Iterator[str]:
 
     def line(values: Sequence[object]) -> str:
         # A table is split at its bars before anything else is read, even inside a code span.
-        cells = (markdown_text(_text(v)) if not _is_number(v) else _text(v) for v in values)
+        cells = (markdown_text(_text(value), may_start_line=False) for value in values)
         return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
     rows = iter(rows)

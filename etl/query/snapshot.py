@@ -115,7 +115,6 @@ class LoadedSnapshot:
         self.session = session
         self.name = next(iter(snapshots)) if name is None else name
         self.totals = snapshots[self.name]
-        self.notes: list[str] = []
 
     def ask(self, query: str, **parameters: object) -> Table:
         return self.session.ask(
@@ -162,7 +161,3 @@ def open_snapshot(database: Database, name: str | None) -> Iterator[LoadedSnapsh
     """Gives a snapshot to ask. On SQLite a load waits until the block ends, so keep it short."""
     with reading(database) as session:
         yield LoadedSnapshot(session, name)
-
-
-def without_brackets(name: str) -> str:
-    return name[1:-1] if name.startswith("<") and name.endswith(">") else name
