@@ -50,10 +50,9 @@ def list_affected(
 
 def _paths_from_git(data: bytes) -> list[str]:
     """Takes one path a line, or paths that end in NUL as `git diff -z` writes them."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeError:
-        raise EtlError("The paths on standard input are not UTF-8.") from None
+    text = data.decode("utf-8-sig", errors="replace")
+    if "\n\0" in text:  # as Windows PowerShell writes it
+        raise EtlError("The paths on standard input are UTF-16, and not UTF-8.")
     if "\0" in text:
         return [path for path in text.split("\0") if path]
     return [_unquoted(line) for line in re.split(r"\r\n|\r|\n", text) if line]

@@ -34,11 +34,8 @@ class Comparison:
     ) -> None:
         old_files, new_files = all_files(old), all_files(new)
         renamed = dict(old.session.fetch(_Match, "diff_matches", old=old.name, new=new.name))
-        self.shares_no_file = not any(
-            file.label in renamed for file in old_files if file.kind != "external"
-        )
         if follow_moves:
-            for likeness in (_name, _shape):
+            for likeness in (_name, _folder_and_name, _shape):
                 renamed |= _moves(old_files, new_files, renamed, likeness)
 
         self.new = LazyGraph(new, new_files)
@@ -87,6 +84,11 @@ class Comparison:
 def _name(file: File) -> Hashable:
     """What a move to another folder keeps."""
     return file.name
+
+
+def _folder_and_name(file: File) -> Hashable:
+    """What a move of a whole folder keeps."""
+    return tuple(file.label.split("/")[-2:])
 
 
 def _shape(file: File) -> Hashable:

@@ -35,7 +35,7 @@ def check(
     if not applied:
         raise EtlError("A rule on growth needs a snapshot to compare with. Add --baseline NAME.")
     both = Comparison(baseline, snapshot, follow_moves=True) if baseline else None
-    if both and both.shares_no_file:
+    if both and not both.shared:
         raise EtlError(
             f"{both.old.snapshot.name} and {snapshot.name} have no file in common. If their top "
             "folders differ, load them with --strip-prefix, or with --root from a compiler."

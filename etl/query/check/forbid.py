@@ -22,6 +22,8 @@ def check_forbid(rule: Forbid, scope: Scope) -> Iterator[Finding]:
         headers = _headers(rule, scope.graph, may_be_absent=rule.may_be_absent)
     except NoMatchError as error:
         raise EtlError(f"{error} If nothing should include it, add may_be_absent = true.") from None
+    if not (headers.matched or headers.perhaps or rule.may_be_absent):
+        raise EtlError(f"headers = {', '.join(as_list(rule.headers))} leaves no file.")
     files, numbering = list(scope.files), Numbering()
     sure = _Offences(scope.graph, files, headers, numbering, possible=False)
     wider = [file for file in files if scope.files[file].possible_count]

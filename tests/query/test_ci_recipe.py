@@ -1,0 +1,71 @@
+"""Runs the script of docs/pull-requests.md on a real repository."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from etl.query.rules import read_rules
+from tests.support import ROOT, need_program
+from tests.support.trees import filler, write_tree
+
+PAGE = (ROOT / "docs/pull-requests.md").read_text(encoding="utf-8")
+SCRIPT, LOAD_BY_DOXYGEN = re.findall(r"(?s)```sh\n(.*?)```", PAGE)
+TREE = {
+    "CMakeLists.txt": "cmake_minimum_required(VERSION 3.16)\n"
+    "set(CMAKE_C_COMPILER_WORKS ON)\nproject(demo C)\nadd_library(demo src/a.c src/b.c)\n",
+    "Doxyfile": "INPUT = src\nEXTRACT_ALL = YES\nQUIET = YES\nHAVE_DOT = NO\n"
+    "GENERATE_XML = YES\nGENERATE_HTML = NO\nGENERATE_LATEX = NO\n",
+    "src/a.c": '#include "core.h"\n',
+    "src/b.c": filler(5),
+    "src/core.h": filler(100),
+    "src/heavy.h": filler(500),
+}
+
+
+@pytest.mark.parametrize("tool", ["cmake", "doxygen"])
+def test_the_script_fails_a_heavy_include_and_passes_the_rest(tmp_path, tool):
+    need_program(tool)
+    script = tmp_path / "check-includes.sh"
+    by_doxygen = re.sub(r"(?s)load\(\) \{.*?\}\n", LOAD_BY_DOXYGEN, SCRIPT)
+    script.write_text(SCRIPT if tool == "cmake" else by_doxygen)
+    repository = write_tree(TREE, tmp_path / "repository")
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+
+    def run(*command):
+        return subprocess.run(
+            command, cwd=repository, env=environment, capture_output=True, text=True
+        )
+
+    def git(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        done = run(need_program("git"), *identity, *arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def commit(files):
+        write_tree(files, repository)
+        git("add", ".")
+        git("commit", "-m", "Change")
+
+    git("init", "--initial-branch=main")
+    commit({})
+    git("switch", "-c", "topic")
+    commit({"src/core.h": filler(100) + '#include "heavy.h"\n'})
+    failed = run("sh", script, "main")
+    assert (failed.returncode, failed.stdout[:28]) == (1, "### The include check failed")
+    assert "| `src/core.h:101 -> src/heavy.h` | +500 lines" in failed.stdout
+
+    commit({"rules.toml": '[[forbid]]\nfiles = "b.c"\nheaders = "heavy.h"\n'})
+    passed = run("sh", script, "main", "rules.toml")
+    assert (passed.returncode, passed.stdout[:28]) == (0, "### The include check passed")
+    assert (git("status", "--short"), git("worktree", "list").count("\n")) == ("", 1)
+
+
+def test_the_example_rules_are_valid(tmp_path):
+    (example,) = re.findall(r"(?s)```toml\n(.*?)```", PAGE)
+    (tmp_path / "rules.toml").write_text(example)
+    assert len(read_rules(tmp_path / "rules.toml")) == example.count("[[")
