@@ -1,7 +1,7 @@
 """The words for includes and for changes in size, which `etl diff` and `etl check` share."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from etl.cli.diagrams import when_taken
 from etl.cli.render import markdown_table, place
@@ -43,10 +43,10 @@ def include_text(include: Step | Cause) -> str:
     return f"{text} (if {include.condition})" if include.condition else text
 
 
-def chain_text(chain: Sequence[Step]) -> str:
+def chain_text(steps: Sequence[Step]) -> str:
     """Gives "a.cpp:1 -> b.h:7 -> c.h", with a remark at each step that is not a plain line."""
-    places = [place(step.file, step.line) + _remark(step) for step in chain]
-    return " -> ".join([*places, chain[-1].header])
+    places = [place(step.file, step.line) + _remark(step) for step in steps]
+    return " -> ".join([*places, steps[-1].header])
 
 
 def _remark(step: Step) -> str:
@@ -88,5 +88,4 @@ def section(
             yield from ("", f"And {more:,} more.")
     else:
         yield from ("", f"{title}:")
-        for part in (first, rows):
-            yield from ("  " + "  ".join(row).rstrip() for row in part)
+        yield from [f"  {text.rstrip()}" for text in map("  ".join, chain(first, rows))]

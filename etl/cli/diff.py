@@ -82,13 +82,13 @@ def _notes(changes: Diff, old: LoadedSnapshot, new: LoadedSnapshot) -> list[str]
     return notes
 
 
-def _include_lists(changes: Diff) -> Iterator[tuple[str, list[Step]]]:
-    for possible, noun in ((False, "include"), (True, "possible include")):
-        for verb, steps in (
-            ("added", changes.includes_added),
-            ("removed", changes.includes_removed),
-        ):
-            yield f"{noun} {verb}", [step for step in steps if step.is_possible == possible]
+def _include_lists(changes: Diff) -> list[tuple[str, list[Step]]]:
+    return [
+        ("include added", changes.includes_added),
+        ("include removed", changes.includes_removed),
+        ("possible include added", changes.possible_includes_added),
+        ("possible include removed", changes.possible_includes_removed),
+    ]
 
 
 def _lines(changes: Diff, form: str, most: int) -> Iterator[str]:

@@ -5,7 +5,7 @@ leads from the file, or from a header that it kept, to one that it gained. Its w
 all the gained headers that it brings along.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from heapq import nsmallest
 from typing import NamedTuple
@@ -96,14 +96,14 @@ class Blame:
 
     def costliest(self, sources: Iterable[str], most: int) -> list[Cause]:
         """The causes with the most weight over all these sources together, heaviest first."""
-        weights: Counter[tuple[str, str]] = Counter()
-        counts: Counter[tuple[str, str]] = Counter()
+        weights: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for source in sources:
             for weight, includer, header in self._gains[source]:
-                weights[includer, header] += weight
-                counts[includer, header] += 1
-        ranked = nsmallest(most, weights, key=lambda include: (-weights[include], include))
-        return [self._cause(*include, weights[include], counts[include]) for include in ranked]
+                weights[includer, header].append(weight)
+        ranked = nsmallest(
+            most, [(-sum(each), *include, len(each)) for include, each in weights.items()]
+        )
+        return [self._cause(file, header, -total, count) for total, file, header, count in ranked]
 
     def _cause(self, file: str, header: str, weight: int, source_count: int) -> Cause:
         step = self._graph.includes(file, possible=self._possible)[header]

@@ -1,11 +1,11 @@
 """What changed between two snapshots, and which `#include` is behind it."""
 
+from collections.abc import Callable
 from heapq import nlargest
 from typing import NamedTuple
 
 from etl.query.blame import Blame, Cause, Edit, edits
 from etl.query.comparison import Comparison, Obstacle
-from etl.query.files import File
 from etl.query.include_graph import Step
 from etl.query.lazy_graph import LazyGraph
 from etl.query.measures import Measure, Unit
@@ -49,8 +49,10 @@ class Diff(NamedTuple):
     shrank: list[Resized]
     files_added: list[str]
     files_removed: list[str]
-    includes_added: list[Step]  # in the project's own files; the possible ones come last
+    includes_added: list[Step]  # in the project's own files
     includes_removed: list[Step]
+    possible_includes_added: list[Step]
+    possible_includes_removed: list[Step]
 
 
 def compare(
@@ -65,83 +67,86 @@ def compare(
     """Compares two snapshots. Each ranked list has at most `most` entries.
 
     Without `by`, they are ranked by lines where those are comparable. Without `with_details`,
-    `grew`, `shrank` and the two lists of includes are left empty.
+    `grew`, `shrank` and the four lists of includes are left empty.
     """
     both = Comparison(old, new)
     measure = both.measure(by, externals=externals)
-    before = _sizes(both.old, measure, with_lines=not both.lines_obstacle)
-    after = _sizes(both.new, measure, with_lines=not both.lines_obstacle)
+    before = _Side(both.old, measure, with_lines=not both.lines_obstacle)
+    after = _Side(both.new, measure, with_lines=not both.lines_obstacle)
+    most_files = most if with_details else 0
+    costs, grown = after.growth_over(before, most, most_files)
+    savings, shrunk = before.growth_over(after, most, most_files)
+    added, possibly_added = after.includes_not_in(before) if with_details else ([], [])
+    removed, possibly_removed = before.includes_not_in(after) if with_details else ([], [])
 
-    def explain(
-        smaller: LazyGraph, larger: LazyGraph, growth: dict[str, tuple[int, int]]
-    ) -> tuple[list[Cause], list[Resized]]:
-        grown = [file for file in both.shared if growth[file] > (0, 0)]
-        listed = nlargest(most if with_details else 0, grown, key=growth.__getitem__)
-        sources = [file for file in grown if larger.files[file].kind == "source"]
-        blame = Blame(smaller, larger, list(dict.fromkeys(sources + listed)), measure)
-        resized = [Resized(f, before[f], after[f], blame.heaviest(f)) for f in listed]
-        return blame.costliest(sources, most), resized
+    def resized(causes: dict[str, Cause | None]) -> list[Resized]:
+        return [Resized(f, before.sizes[f], after.sizes[f], cause) for f, cause in causes.items()]
 
-    def growth(smaller: dict[str, Size], larger: dict[str, Size]) -> dict[str, tuple[int, int]]:
-        """Headers break ties, as a file can gain an external whose lines are not known."""
-        return {
-            file: (
-                larger[file].in_unit(measure.unit) - smaller[file].in_unit(measure.unit),
-                larger[file].headers - smaller[file].headers,
-            )
-            for file in both.shared
-        }
-
-    costs, grew = explain(both.old, both.new, growth(before, after))
-    savings, shrank = explain(both.new, both.old, growth(after, before))
     return Diff(
         measure=measure,
         lines_obstacle=both.lines_obstacle,
         shared_file_count=len(both.shared),
         completeness=least_sure(old.completeness(), new.completeness()),
-        before=_of_all_sources(both.old, before, with_lines=not both.lines_obstacle),
-        after=_of_all_sources(both.new, after, with_lines=not both.lines_obstacle),
+        before=before.total,
+        after=after.total,
         costs=costs,
         savings=savings,
         edits=edits(both, measure)[:most],
-        grew=grew,
-        shrank=shrank,
-        files_added=sorted(after.keys() - before.keys()),
-        files_removed=sorted(before.keys() - after.keys()),
-        includes_added=_only_in(both.new, both.old, measure) if with_details else [],
-        includes_removed=_only_in(both.old, both.new, measure) if with_details else [],
+        grew=resized(grown),
+        shrank=resized(shrunk),
+        files_added=sorted(after.sizes.keys() - before.sizes.keys()),
+        files_removed=sorted(before.sizes.keys() - after.sizes.keys()),
+        includes_added=added,
+        includes_removed=removed,
+        possible_includes_added=possibly_added,
+        possible_includes_removed=possibly_removed,
     )
 
 
-def _own_files(graph: LazyGraph) -> dict[str, File]:
-    return {label: file for label, file in graph.files.items() if file.kind != "external"}
+class _Side:
+    """One of the two snapshots, with the size of each of the project's files, by label."""
 
+    def __init__(self, graph: LazyGraph, measure: Measure, *, with_lines: bool) -> None:
+        self.graph, self.measure = graph, measure
+        headers, lines = Measure("headers", measure.externals), Measure("lines", measure.externals)
+        self.sizes = {
+            label: Size(headers.total(file), lines.total(file) if with_lines else None)
+            for label, file in sorted(graph.files.items())
+            if file.kind != "external"
+        }
+        sources = [size for file, size in self.sizes.items() if graph.files[file].kind == "source"]
+        self.total = Size(
+            sum(size.headers for size in sources),
+            sum(size.lines or 0 for size in sources) if with_lines else None,
+        )
 
-def _sizes(graph: LazyGraph, measure: Measure, *, with_lines: bool) -> dict[str, Size]:
-    headers, lines = Measure("headers", measure.externals), Measure("lines", measure.externals)
-    return {
-        label: Size(headers.total(file), lines.total(file) if with_lines else None)
-        for label, file in _own_files(graph).items()
-    }
+    def growth_over(
+        self, other: "_Side", most_includes: int, most_files: int
+    ) -> tuple[list[Cause], dict[str, Cause | None]]:
+        """The includes that make sources larger here, and the files that are, with their cause."""
+        unit, growth = self.measure.unit, {}
+        for file, size in self.sizes.items():
+            if (smaller := other.sizes.get(file)) and smaller != size:
+                # Headers break ties, as a file can gain an external whose lines are not known.
+                extra = size.in_unit(unit) - smaller.in_unit(unit), size.headers - smaller.headers
+                if extra > (0, 0):
+                    growth[file] = extra
+        listed = nlargest(most_files, growth, key=growth.__getitem__)
+        sources = [file for file in growth if self.graph.files[file].kind == "source"]
+        blame = Blame(other.graph, self.graph, list(dict.fromkeys(sources + listed)), self.measure)
+        return blame.costliest(sources, most_includes), {f: blame.heaviest(f) for f in listed}
 
+    def includes_not_in(self, other: "_Side") -> tuple[list[Step], list[Step]]:
+        """The sure includes that only this side has, and the possible ones, in order."""
 
-def _of_all_sources(graph: LazyGraph, sizes: dict[str, Size], *, with_lines: bool) -> Size:
-    of_sources = [size for file, size in sizes.items() if graph.files[file].kind == "source"]
-    return Size(
-        sum(size.headers for size in of_sources),
-        sum(size.lines or 0 for size in of_sources) if with_lines else None,
-    )
+        def only_here(includes_of: Callable[[LazyGraph, str], dict[str, Step]]) -> list[Step]:
+            found: list[Step] = []
+            for file in self.sizes:
+                if steps := includes_of(self.graph, file):
+                    others = includes_of(other.graph, file) if file in other.sizes else {}
+                    found += map(steps.__getitem__, sorted(steps.keys() - others.keys()))
+            if self.measure.externals:
+                return found
+            return [step for step in found if step.header in self.sizes]
 
-
-def _only_in(graph: LazyGraph, other: LazyGraph, measure: Measure) -> list[Step]:
-    """The includes of the project's files that `graph` has and `other` lacks, in order."""
-    found: list[Step] = []
-    files = sorted(_own_files(graph))
-    for includes_of in (LazyGraph.includes, LazyGraph.possible_includes):
-        for file in files:
-            steps = includes_of(graph, file)
-            others = includes_of(other, file) if file in other.files else {}
-            found += map(steps.__getitem__, sorted(steps.keys() - others.keys()))
-    if measure.externals:
-        return found
-    return [step for step in found if graph.files[step.header].kind != "external"]
+        return only_here(LazyGraph.includes), only_here(LazyGraph.possible_includes)

@@ -1,8 +1,6 @@
 """A snapshot's include graph, read from the database only as far as it is walked."""
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 from etl.database import bundled_sql
@@ -66,12 +64,10 @@ class LazyGraph:
         first = self._place[self.files[file].file_id] // _FILES_AT_ONCE * _FILES_AT_ONCE
         ids, label_of = self._ids[first : first + _FILES_AT_ONCE], self.label_of
         found: dict[str, _Steps] = {label_of[file_id]: {} for file_id in ids}
-        for file_id, rows in groupby(self._rows(query, first=ids[0], last=ids[-1]), itemgetter(0)):
-            includer = label_of[file_id]
-            steps = found[includer]
-            for _, header_id, evidence, line, condition, reason in rows:
-                header = label_of[header_id]
-                steps[header] = Step(includer, header, evidence, line, condition, reason)
+        rows = self._rows(query, first=ids[0], last=ids[-1])
+        for file_id, header_id, evidence, line, condition, reason in rows:
+            includer, header = label_of[file_id], label_of[header_id]
+            found[includer][header] = Step(includer, header, evidence, line, condition, reason)
         return found
 
     def _rows(self, query: str, **parameters: object) -> list[Any]:

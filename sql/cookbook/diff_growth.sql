@@ -100,19 +100,21 @@ pulled_in AS MATERIALIZED (
         transitive_includes.snapshot,
         transitive_includes.header AS label,
         coalesce(matches.new_file, transitive_includes.header) AS header
-    FROM listed
-    INNER JOIN transitive_includes ON listed.old_file = transitive_includes.file
+    FROM transitive_includes
+    INNER JOIN listed ON transitive_includes.file = listed.old_file
     LEFT JOIN matches ON transitive_includes.header = matches.old_file
-    WHERE transitive_includes.snapshot = :old
+    WHERE
+        transitive_includes.snapshot = :old
+        -- Without this repeat of the join, SQLite reads the pairs of every file.
+        AND transitive_includes.file IN (SELECT wanted.old_file FROM listed AS wanted)
     UNION ALL
     SELECT
-        listed.new_file AS file,
-        transitive_includes.snapshot,
-        transitive_includes.header AS label,
-        transitive_includes.header
-    FROM listed
-    INNER JOIN transitive_includes ON listed.new_file = transitive_includes.file
-    WHERE transitive_includes.snapshot = :new
+        file,
+        snapshot,
+        header AS label,
+        header
+    FROM transitive_includes
+    WHERE snapshot = :new AND file IN (SELECT listed.new_file FROM listed)
 ),
 
 -- All that a file has where it is larger, itself included, and whether it has that in both.
@@ -136,20 +138,30 @@ reached AS MATERIALIZED (
     FROM listed
 ),
 
+kept_includes AS MATERIALIZED (
+    SELECT
+        reached.file,
+        reached.header AS in_file,
+        direct_includes.header AS label
+    FROM reached
+    INNER JOIN direct_includes
+        ON
+            reached.larger_snapshot = direct_includes.snapshot
+            AND reached.label = direct_includes.file
+    WHERE
+        reached.is_kept
+        AND (direct_includes.header_kind != 'external' OR (SELECT inputs.are_alike FROM inputs))
+),
+
 -- A line behind the change leads from what the file has in both to what it has in only one.
 causes AS (
     SELECT
-        kept.file,
-        kept.header AS in_file,
-        extra.header AS new_include
-    FROM reached AS kept
-    INNER JOIN direct_includes
-        ON kept.larger_snapshot = direct_includes.snapshot AND kept.label = direct_includes.file
-    INNER JOIN reached AS extra ON kept.file = extra.file AND direct_includes.header = extra.label
-    WHERE
-        kept.is_kept
-        AND NOT extra.is_kept
-        AND (direct_includes.header_kind != 'external' OR (SELECT inputs.are_alike FROM inputs))
+        kept_includes.file,
+        kept_includes.in_file,
+        reached.header AS new_include
+    FROM kept_includes
+    INNER JOIN reached ON kept_includes.file = reached.file AND kept_includes.label = reached.label
+    WHERE NOT reached.is_kept
 )
 
 SELECT

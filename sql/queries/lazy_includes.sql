@@ -8,4 +8,3 @@ SELECT
     NULL AS reason
 FROM includes
 WHERE file_id BETWEEN :first AND :last
-ORDER BY file_id

@@ -8,4 +8,3 @@ SELECT
     reason
 FROM possible_direct_includes
 WHERE file_id BETWEEN :first AND :last
-ORDER BY file_id
