@@ -37,10 +37,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun.removesuffix('s')}{'s' * (number != 1)}"
 
 
-def include_text(include: Step | Cause) -> str:
-    """Gives "a.h:3 -> b.h", and the condition of the line if it has one."""
-    text = f"{place(include.file, include.line)} -> {include.header}"
-    return f"{text} (if {include.condition})" if include.condition else text
+def include_text(step: Step) -> str:
+    """Gives "a.h:3 -> b.h", with a remark if it is not a plain line."""
+    return f"{place(step.file, step.line)} -> {step.header}{_remark(step)}"
+
+
+def cause_text(cause: Cause) -> str:
+    """Gives "a.h:3 -> b.h", with the condition of the line if it has one."""
+    text = f"{place(cause.file, cause.line)} -> {cause.header}"
+    return f"{text} (if {cause.condition})" if cause.condition else text
 
 
 def chain_text(steps: Sequence[Step]) -> str:
@@ -50,14 +55,15 @@ def chain_text(steps: Sequence[Step]) -> str:
 
 
 def _remark(step: Step) -> str:
-    remark = "forced by a flag" if step.evidence == "forced" else when_taken(step)
-    return f" ({remark})" if remark else ""
+    if step.condition or step.reason:
+        return f" ({when_taken(step)})"
+    return " (forced by the compiler)" if step.evidence == "forced" else ""
 
 
 def cause_cells(cause: Cause, unit: Unit, whole: int, sign: int = 1) -> list[str]:
     """Gives an include, what it adds to a build of size `whole`, and to how many sources."""
     weight = _weight_text(sign * cause.weight, unit, whole) if cause.weight else "size unknown"
-    return [include_text(cause), weight, counted(cause.source_count, "source")]
+    return [cause_text(cause), weight, counted(cause.source_count, "source")]
 
 
 def edit_cells(edit: Edit, whole: int) -> list[str]:

@@ -128,7 +128,7 @@ def _lines(changes: Diff, form: str, most: int) -> Iterator[str]:
 
 def _resized_cells(file: Resized, unit: Unit) -> list[str]:
     before, after = file.before.in_unit(unit), file.after.in_unit(unit)
-    cause = words.include_text(file.cause) if file.cause else ""
+    cause = words.cause_text(file.cause) if file.cause else ""
     if file.cause and file.cause.weight and file.cause.weight != abs(after - before):
         cause += f" brings {file.cause.weight:,}"
     return [file.file, words.change_text(before, after), cause]

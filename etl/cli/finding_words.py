@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from etl.cli.change_words import chain_text, change_text, counted, include_text
+from etl.cli.change_words import cause_text, chain_text, change_text, counted, include_text
 from etl.query.blame import Cause
 from etl.query.check.findings import Finding, Grew, InCycle, OverBudget, PullsIn, Unknown
 from etl.query.include_graph import Step
@@ -71,7 +71,7 @@ def _over_budget(reason: OverBudget) -> str:
         text += f", up from {reason.size_before:,}"
     text += f", over the budget of {reason.limit:,}"
     if reason.cause:
-        return f"{text}; the new include {include_text(reason.cause)} adds {reason.cause.weight:,}"
+        return f"{text}; the new include {cause_text(reason.cause)} adds {reason.cause.weight:,}"
     if reason.heaviest and reason.size_before is None:
         return f"{text}; the heaviest include is {include_text(reason.heaviest)}"
     return text
@@ -83,6 +83,6 @@ def _grew(reason: Grew) -> str:
     change = change_text(reason.before, reason.after, with_percent=True)
     side = "over" if reason.is_over else "within"
     return (
-        f"{reason.measure.unit} of the {sources} that both have{possible}: {change}, "
+        f"{reason.measure.unit} of {sources} that both have{possible}: {change}, "
         f"{side} the limit of {reason.max_percent:g}%"
     )

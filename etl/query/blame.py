@@ -23,7 +23,6 @@ class Cause(NamedTuple):
     header: str
     line: int | None
     condition: str | None
-    is_possible: bool
     weight: int  # in the unit of the comparison
     source_count: int  # the sources whose gains the weight is the sum of; 1 for a single file
 
@@ -107,9 +106,7 @@ class Blame:
 
     def _cause(self, file: str, header: str, weight: int, source_count: int) -> Cause:
         step = self._graph.includes(file, possible=self._possible)[header]
-        return Cause(
-            file, header, step.line, step.condition, step.is_possible, weight, source_count
-        )
+        return Cause(file, header, step.line, step.condition, weight, source_count)
 
     def _find(self, file: str, before: FileSet) -> Iterator[_Gain]:
         """The file's causes, but for those whose header another cause brings along anyway."""

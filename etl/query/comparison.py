@@ -1,13 +1,12 @@
 """Two snapshots side by side, with each file under one label in both."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable
 from typing import Literal, NamedTuple
 
 from etl.errors import EtlError
-from etl.query.files import File, all_files
+from etl.query.files import all_files
 from etl.query.lazy_graph import LazyGraph
 from etl.query.measures import Measure, Unit
+from etl.query.moves import find_moves
 from etl.query.snapshot import LoadedSnapshot
 
 Obstacle = Literal["no sizes", "other kind of input", "other listings"]
@@ -34,11 +33,9 @@ class Comparison:
     ) -> None:
         old_files, new_files = all_files(old), all_files(new)
         renamed = dict(old.session.fetch(_Match, "diff_matches", old=old.name, new=new.name))
-        if follow_moves:
-            for likeness in (_name, _folder_and_name, _shape):
-                renamed |= _moves(old_files, new_files, renamed, likeness)
-
         self.new = LazyGraph(new, new_files)
+        if follow_moves:
+            renamed |= find_moves(LazyGraph(old, old_files), self.new, renamed)
         for file in old_files:
             if file.label not in renamed and file.label in self.new.files:
                 renamed[file.label] = f"{file.label} (old)"  # another file has its label now
@@ -79,35 +76,3 @@ class Comparison:
         ):
             return "other listings"
         return None
-
-
-def _name(file: File) -> Hashable:
-    """What a move to another folder keeps."""
-    return file.name
-
-
-def _folder_and_name(file: File) -> Hashable:
-    """What a move of a whole folder keeps."""
-    return tuple(file.label.split("/")[-2:])
-
-
-def _shape(file: File) -> Hashable:
-    """What a change of name keeps."""
-    return file.kind, file.direct_count, file.header_count, file.line_count, file.total_lines
-
-
-def _moves(
-    old_files: list[File],
-    new_files: list[File],
-    renamed: dict[str, str],
-    likeness: Callable[[File], Hashable],
-) -> dict[str, str]:
-    """New labels by old label, wherever just one removed and one added file are alike."""
-
-    def unique(files: list[File], paired: set[str]) -> dict[Hashable, str]:
-        left = [file for file in files if file.kind != "external" and file.label not in paired]
-        counts = Counter(map(likeness, left))
-        return {likeness(file): file.label for file in left if counts[likeness(file)] == 1}
-
-    removed, added = unique(old_files, set(renamed)), unique(new_files, set(renamed.values()))
-    return {label: added[key] for key, label in removed.items() if key in added}

@@ -32,7 +32,7 @@ def load_both(etl, base, head, load=load_listings):
 
 def test_growth_names_the_added_line_and_its_cost(etl, database):
     load_both(etl, BASE, BASE | {"lib/core.h": filler(99) + '#include "lib/heavy.h"\n'})
-    total = "lines of the 2 sources that both have: 2,000 -> 3,000 (+1,000, +50.00%)"
+    total = "lines of 2 sources that both have: 2,000 -> 3,000 (+1,000, +50.00%)"
     cause = "lib/core.h:100 -> lib/heavy.h, +1,000 lines (+50.00%), 2 sources"
     assert against_base(etl) == (
         1,
@@ -62,6 +62,11 @@ def test_new_deleted_and_moved_files_are_no_growth(etl, load):
     del head["b.cpp"]
     load_both(etl, BASE, head | {"new.cpp": '#include "include/heavy.h"\n' * 9}, load)
     assert against_base(etl, "[[growth]]\nmax_percent = 0") == (0, [])
+
+
+def test_a_renamed_source_grows_with_its_headers(etl):
+    load_both(etl, BASE, moved(BASE, "a.cpp", "z.cpp") | {"lib/core.h": filler(200)})
+    assert "of 2 sources that both have: 2,000 -> 2,200" in against_base(etl)[1][0][2]
 
 
 def test_a_move_does_not_hide_growth(etl):

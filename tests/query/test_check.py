@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.generate import write_xml
+from etl.cli import run
 from tests.support import SEEDS, trees, truth
 from tests.support.sample import PROJECT
 from tests.support.trees import filler, load_build, load_listings
@@ -16,6 +18,13 @@ def check(etl):
         return status, out if "json" in options else out + err
 
     return check
+
+
+@pytest.fixture(scope="module")
+def sample_database(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample")
+    assert run(["load", str(write_xml(PROJECT, folder / "xml")), "--db", str(folder / "db")]) == 0
+    return folder / "db"
 
 
 def findings(check, rules):
@@ -59,9 +68,8 @@ def findings(check, rules):
         ("", 2, "has no [[forbid]]"),
     ],
 )
-def test_rules(etl, check, rules, status, text):
-    etl.load_project(PROJECT)
-    got_status, output = check(rules)
+def test_rules(sample_database, check, rules, status, text):
+    got_status, output = check(rules, "--db", sample_database)
     assert got_status == status
     assert text in output
 
