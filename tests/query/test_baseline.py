@@ -200,3 +200,24 @@ def test_the_verdict_is_that_of_a_plain_search(etl, seed):
     assert against_base(etl, f"[[growth]]\nmax_percent = {max(percent + 0.01, 0)}")[0] == 0
     if percent > 0.01:
         assert against_base(etl, f"[[growth]]\nmax_percent = {percent - 0.01}")[0] == 1
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_each_source_of_a_build_is_held_to_its_own_macros(etl, seed):
+    base = trees.random_tree(seed)
+    versions = {"base": base, "head": trees.changed(trees.changed(base, seed), seed + 1)}
+    sources = [file for file in base if file.endswith(".cpp")]
+    for name, tree in versions.items():
+        own = {f: {h: tree[f][h] for h in tree[f] if h in tree} for f in tree}
+        texts = {file: f"#pragma once\n{text}" for file, text in trees.as_text(own).items()}
+        load_build(etl, texts, name, {source: ["-DEXTRA"] for source in sources[::2]})
+
+    def pulled_in(name, source):
+        project = trees.as_project(versions[name], possible=source in sources[::2])
+        return {header for header in truth.depths_from(project, source) if header in base}
+
+    gained = {s: pulled_in("head", s) - pulled_in("base", s) for s in sources}
+    assert any(gained.values())
+    for header in set().union(*(pulled_in("head", source) for source in sources)):
+        _, rows = against_base(etl, f'[[forbid]]\nfiles = "*.cpp"\nheaders = "{header}"')
+        assert [row[1] for row in rows] == [s for s in sources if header in gained[s]]
