@@ -1,15 +1,22 @@
--- Which #include lines in a directory, or below it, save the most (source, header) pairs when
--- deleted? Leave the snapshot empty to ask all.
+-- Which 50 #include lines in a directory, or below it, save the most when deleted? They are
+-- ranked by lines where those are known, and then by (source, header) pairs. The directory . is
+-- the whole project.
 SELECT
     snapshot,
     file,
     header,
     saved_inclusions,
-    saving
+    saving,
+    line,
+    condition,
+    saved_lines
 FROM include_costs
 WHERE
     :snapshot IN (snapshot, '')
-    AND substr(file, 1, length(rtrim(:directory, '/')) + 1) = rtrim(:directory, '/') || '/'
+    AND (
+        rtrim(:directory, '/') = '.'
+        OR substr(file, 1, length(rtrim(:directory, '/')) + 1) = rtrim(:directory, '/') || '/'
+    )
     AND saved_inclusions > 0
-ORDER BY saved_inclusions DESC, snapshot ASC, file ASC, header ASC
+ORDER BY saved_lines DESC NULLS LAST, saved_inclusions DESC, snapshot ASC, file ASC, header ASC
 LIMIT 50

@@ -1,5 +1,5 @@
 -- Which pairs of directories are known to include each other? The direction with fewer lines
--- comes first, as it is the easier one to remove. Leave the snapshot empty to ask all.
+-- comes first, as it is the easier one to remove.
 WITH forth AS (
     SELECT
         snapshot,

@@ -1,21 +1,35 @@
--- Which headers does a file pull in, and how deep? The depth is NULL if no chain is known.
--- Leave the snapshot empty to ask all.
-WITH chosen AS (
+-- Which headers does a file pull in, and how deep? Those that it would pull in only under other
+-- macros or include paths come last, with the certainty "possible". They have no depth, and nor
+-- has a header to which no chain is known.
+WITH pulled AS (
     SELECT
         snapshot,
-        file,
-        completeness
-    FROM file_summary
+        header,
+        header_kind,
+        depth,
+        'sure' AS certainty
+    FROM transitive_includes
+    WHERE :snapshot IN (snapshot, '') AND file = :file
+    UNION ALL
+    SELECT
+        snapshot,
+        header,
+        header_kind,
+        NULL AS depth,
+        'possible' AS certainty
+    FROM possible_includes
     WHERE :snapshot IN (snapshot, '') AND file = :file
 )
 
 SELECT
-    chosen.snapshot,
+    pulled.snapshot,
     pulled.header,
     pulled.header_kind,
     pulled.depth,
-    chosen.completeness
-FROM chosen
-INNER JOIN transitive_includes AS pulled
-    ON chosen.snapshot = pulled.snapshot AND chosen.file = pulled.file
-ORDER BY chosen.snapshot, pulled.depth NULLS LAST, pulled.header
+    file_summary.completeness,
+    pulled.certainty,
+    headers.line_count
+FROM pulled
+LEFT JOIN file_summary ON pulled.snapshot = file_summary.snapshot AND file_summary.file = :file
+LEFT JOIN headers ON pulled.snapshot = headers.snapshot AND pulled.header = headers.header
+ORDER BY pulled.snapshot ASC, pulled.certainty DESC, pulled.depth ASC NULLS LAST, pulled.header ASC

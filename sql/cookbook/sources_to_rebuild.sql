@@ -1,9 +1,18 @@
--- Which sources are known to be rebuilt when a header changes?
--- Leave the snapshot empty to ask all.
+-- Which sources are rebuilt when a header changes? Those that would pull it in only under other
+-- macros or include paths come last, with the certainty "possible".
 SELECT
     snapshot,
     file AS source,
-    depth
+    depth,
+    'sure' AS certainty
 FROM transitive_includes
 WHERE :snapshot IN (snapshot, '') AND header = :header AND file_kind = 'source'
-ORDER BY snapshot, file
+UNION ALL
+SELECT
+    snapshot,
+    file AS source,
+    NULL AS depth,
+    'possible' AS certainty
+FROM possible_includes
+WHERE :snapshot IN (snapshot, '') AND header = :header AND file_kind = 'source'
+ORDER BY snapshot ASC, certainty DESC, source ASC

@@ -1,11 +1,16 @@
 -- How does the include weight move from snapshot to snapshot? Partial files make it look lower.
+-- Compare lines only within one input kind: Doxygen does not count those of external headers.
 SELECT
-    snapshot,
-    count(*) AS file_count,
-    count(*) FILTER (WHERE completeness = 'partial') AS partial_file_count,
-    count(*) FILTER (WHERE file_kind = 'source') AS source_count,
-    sum(header_count) FILTER (WHERE file_kind = 'source') AS source_pair_count,
-    max(header_count) AS largest_header_count
-FROM file_summary
-GROUP BY snapshot
-ORDER BY snapshot
+    snapshots.name AS snapshot,
+    snapshots.file_count,
+    snapshots.partial_file_count,
+    snapshots.source_count,
+    sum(summary.header_count) FILTER (WHERE summary.file_kind = 'source') AS source_pair_count,
+    max(summary.header_count) AS largest_header_count,
+    snapshots.input_kind,
+    snapshots.total_lines,
+    snapshots.conditional_file_count
+FROM snapshots
+INNER JOIN file_summary AS summary ON snapshots.name = summary.snapshot
+GROUP BY snapshots.snapshot_id
+ORDER BY snapshots.name
