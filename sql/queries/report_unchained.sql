@@ -1,13 +1,13 @@
 -- The pull-ins that no chain of known direct includes explains. An exact list has none.
-WITH inexact AS (
-    SELECT file
-    FROM file_summary
-    WHERE snapshot = :snapshot AND completeness != 'exact'
-)
-
 SELECT
-    file,
-    header
-FROM transitive_includes
-WHERE snapshot = :snapshot AND depth IS NULL AND file IN (SELECT inexact.file FROM inexact)
-ORDER BY file, header
+    files.label AS file,
+    included.label AS header
+FROM files
+INNER JOIN pull_ins ON files.file_id = pull_ins.file_id
+INNER JOIN files AS included ON pull_ins.header_id = included.file_id
+INNER JOIN file_counts ON files.file_id = file_counts.file_id
+WHERE
+    files.snapshot_id = :snapshot_id
+    AND file_counts.completeness != 'exact'
+    AND pull_ins.depth IS NULL
+ORDER BY files.label, included.label

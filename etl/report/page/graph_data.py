@@ -1,27 +1,78 @@
-"""The graph that `search.js` walks. Direct includes are far fewer than the pairs they imply."""
+"""The files and direct includes, in the form in which the page's scripts walk them."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from etl.cli.render import printable
-from etl.query.chains import Includes
+from etl.query.files import File
+from etl.query.include_graph import Include, Step, whole_graph
+from etl.query.snapshot import LoadedSnapshot
+from etl.report.page import words
+from etl.report.page.privacy import shown
 
 
-def search_data(
-    files: list[Any], ids: dict[str, int], includes: Includes, unchained: list[Any]
-) -> dict[str, list[Any]]:
-    """Each list has one entry per file, and a file's id is its place in them."""
-    links: dict[str, list[list[int]]] = {
-        kind: [[] for _ in files] for kind in ("stated", "deduced", "unchained")
-    }
-    for file, headers in includes.children.items():
-        for header, evidence in headers.items():
-            links[evidence][ids[file]].append(ids[header])
-    for file, header in unchained:
-        links["unchained"][ids[file]].append(ids[header])
-    return {
-        "labels": [printable(file.label) for file in files],
+class _Omission(NamedTuple):
+    source_id: int
+    file_id: int
+    header_id: int
+
+
+class _Texts:
+    """Numbers the sentences, so that the page holds each just once."""
+
+    def __init__(self) -> None:
+        self.numbers = {"": 0}
+
+    def number(self, text: str) -> int:
+        return self.numbers.setdefault(text, len(self.numbers))
+
+
+def graph_data(snapshot: LoadedSnapshot, files: Sequence[File]) -> dict[str, Any]:
+    """Takes all files of the snapshot. The scripts know a file by its place among them."""
+    places = {file.label: place for place, file in enumerate(files)}
+    steps = whole_graph(snapshot).steps
+    texts = _Texts()
+    unchained: list[list[int]] = [[] for _ in files]
+    if snapshot.totals.map_count:  # only a map can show a pull-in without its chain
+        for file, header in snapshot.fetch(Include, "report_unchained"):
+            unchained[places[file]].append(places[header])
+
+    def as_numbers(step: Step) -> tuple[int, ...]:
+        note = texts.number(words.step_note(step))
+        return places[step.file], places[step.header], step.line or 0, note, int(step.is_possible)
+
+    data = {
+        "labels": [shown(file.label) for file in files],
         "kinds": [file.kind for file in files],
-        "completeness": [file.completeness for file in files],
-        "unnamed": [file.unnamed_count for file in files],
-        **links,
+        "ownLines": [file.line_count for file in files],
+        "totalLines": [file.total_lines for file in files],
+        "projectLines": [file.project_total_lines for file in files],
+        "headersNotes": [
+            [texts.number(note) for note in words.headers_notes(file, snapshot.totals)]
+            for file in files
+        ],
+        "includersNotes": [texts.number(note) for note in words.includers_notes(snapshot)],
+        "steps": [as_numbers(step) for step in steps],
+        "unchained": unchained,
     }
+    return data | _omissions(snapshot, files, steps) | {"texts": list(map(shown, texts.numbers))}
+
+
+def _omissions(
+    snapshot: LoadedSnapshot, files: Sequence[File], steps: Sequence[Step]
+) -> dict[str, Any]:
+    """Gives the distinct lists of steps that a source lacks, and which source has which list."""
+    by_source = defaultdict(list)
+    if omitted := snapshot.fetch(_Omission, "report_omitted"):
+        ids = {file.label: file.file_id for file in files}
+        step_places = {(ids[step.file], ids[step.header]): at for at, step in enumerate(steps)}
+        for source_id, file_id, header_id in omitted:
+            by_source[source_id].append(step_places[file_id, header_id])
+
+    lists: dict[tuple[int, ...], int] = {}
+    list_of = {
+        place: lists.setdefault(tuple(sorted(by_source[file.file_id])), len(lists))
+        for place, file in enumerate(files)
+        if file.file_id in by_source
+    }
+    return {"omissions": list(lists), "omissionsOf": list_of}

@@ -1,26 +1,33 @@
-"""The directory matrix, cut down to what fits on a page."""
+"""The directory matrix, reduced to what fits on a page."""
 
 import math
 from collections import Counter
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from etl.query.rankings import DirectoryPair
 
 _MOST_DIRECTORIES = 20
 _SHADES = 4
 
 
 class Cell(NamedTuple):
+    """The includes from one directory into another."""
+
     includes: int
     shade: int  # 0 for no include
     is_mutual: bool  # the two directories include each other
 
 
 class Matrix(NamedTuple):
+    """The directories that are shown, and how many there are in all."""
+
     rows: dict[str, list[Cell]]  # the columns are the same directories, in the same order
     directory_count: int
 
 
-def directory_matrix(dependencies: list[Any]) -> Matrix:
-    """Keeps the directories with the most includes to and from others."""
+def directory_matrix(dependencies: Iterable[DirectoryPair]) -> Matrix:
+    """Takes the rows of `etl directories`, and keeps those with the most includes in and out."""
     counts = Counter({(start, end): count for start, end, count in dependencies})
     crossings: Counter[str] = Counter()
     for (start, end), count in counts.items():

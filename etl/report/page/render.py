@@ -1,94 +1,63 @@
-"""Gathers what the page shows, and fills the template."""
+"""Fills the template, and puts the styles, scripts and data into the one file."""
 
 import base64
 import hashlib
-from collections import Counter, defaultdict
 from importlib.resources import files as package_files
-from typing import Any, NamedTuple
+from typing import Any
+from urllib.parse import quote_plus
 
 import jinja2
 from markupsafe import Markup
 
-from etl.cli.render import printable
-from etl.query.chains import Includes
-from etl.query.snapshot import LoadedSnapshot
-from etl.report.page.graph_data import search_data
-from etl.report.page.matrix import directory_matrix
+from etl.report.page import words
+from etl.report.page.contents import MOST_CUTS, Contents
+from etl.report.page.privacy import shown
+from etl.report.page.tables import Ranking
 
-_CHART_ROWS = 12
-
-
-class Figures(NamedTuple):
-    """What changes with the switch for external headers. The page holds both versions."""
-
-    externals: bool
-    include_count: int
-    pair_count: int
-    most_included: list[Any]
-    heaviest: list[tuple[Any, int]]
-    cuts: list[Any]
+_PAGE_SIZE = 12
+_STYLES = ["page", "summary", "tables", "picture", "explorer", "trend", "matrix"]
+# They are joined into one module, where each can use what the others define.
+_SCRIPTS = ["data", "address", "elements", "names", "graph", "table", "rankings", "chains"]
+_SCRIPTS += ["finder", "explorer", "main"]
 
 
-def render_page(snapshot: LoadedSnapshot, *, externals: bool) -> str:
-    """Nothing about the database or the machine goes in, as the page is made to be passed on."""
-    files = snapshot.ask("files").rows
-    own_files = [file for file in files if file.kind != "external"]
-    ids = {file.label: number for number, file in enumerate(files)}
-    includes = Includes(snapshot.ask("includes", externals=True).rows)
-    unchained = snapshot.ask("report_unchained").rows
-    script = _asset("scripts/explorer.js")
+def render_page(contents: Contents) -> str:
+    """Gives the whole HTML page."""
+    script = _joined("scripts", _SCRIPTS, "js")
     return _template().render(
-        name=snapshot.name,
-        completeness=snapshot.completeness(),
-        externals=externals,
-        kinds=Counter(file.kind for file in files),
-        levels=Counter(file.completeness for file in own_files),
-        files_with_unnamed=sum(file.unnamed_count > 0 for file in own_files),
-        unchained_count=len(unchained),
-        problems=Counter(row.problem for row in snapshot.ask("problems").rows),
-        versions=[_figures(snapshot, files, includes, shown) for shown in (True, False)],
-        matrix=directory_matrix(snapshot.ask("directories").rows),
-        cycles=_cycles(snapshot),
-        ids=ids,
-        search_data=search_data(files, ids, includes, unchained),
-        style=_asset("styles/page.css"),
+        **contents._asdict(),
+        words=words,
+        most_cuts=MOST_CUTS,
+        page_size=_PAGE_SIZE,
+        data=_script_data(contents),
+        style=_joined("styles", _STYLES, "css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def _figures(
-    snapshot: LoadedSnapshot, files: list[Any], includes: Includes, externals: bool
-) -> Figures:
-    shown = {file.label for file in files if externals or file.kind != "external"}
-    weights = [
-        (file, file.header_count if externals else file.project_header_count)
-        for file in files
-        if file.kind != "external"
-    ]
-    # Headers fill the chart where sources are few: many projects document only their headers.
-    sources_first = sorted(weights, key=lambda pair: (pair[0].kind != "source", -pair[1]))
-    return Figures(
-        externals=externals,
-        include_count=sum(h in shown for headers in includes.children.values() for h in headers),
-        pair_count=sum(count for _, count in weights),
-        most_included=snapshot.ask(
-            "report_most_included", externals=externals, most=_CHART_ROWS
-        ).rows,
-        heaviest=[(file, count) for file, count in sources_first if count][:_CHART_ROWS],
-        cuts=snapshot.ask("cuts", externals=externals, most=_CHART_ROWS).rows,
-    )
+def _script_data(contents: Contents) -> dict[str, Any]:
+    rankings = {"doubts": _as_data(contents.doubts)}
+    for figures in contents.versions:
+        for ranking in (figures.picture.table, figures.headers, figures.heaviest, figures.cuts):
+            rankings[f"{ranking.name}-{figures.externals}"] = _as_data(ranking)
+    heaviest = contents.versions[0].heaviest.rows
+    return contents.graph | {
+        "rankings": rankings,
+        "externals": contents.scope.externals,
+        "hasSizes": contents.totals.has_sizes,
+        "firstFile": heaviest[0][0][0] if heaviest else 0,
+        "pageSize": _PAGE_SIZE,
+    }
 
 
-def _cycles(snapshot: LoadedSnapshot) -> list[list[str]]:
-    members = defaultdict(list)
-    for cycle, file in snapshot.ask("cycles").rows:
-        members[cycle].append(file)
-    return list(members.values())
+def _as_data(ranking: Ranking) -> dict[str, Any]:
+    return ranking._asdict() | {"columns": [column._asdict() for column in ranking.columns]}
 
 
-def _asset(name: str) -> Markup:
-    return Markup(package_files("etl.report.page").joinpath(name).read_text(encoding="utf-8"))
+def _joined(folder: str, names: list[str], extension: str) -> Markup:
+    paths = (package_files("etl.report.page") / folder / f"{name}.{extension}" for name in names)
+    return Markup("\n".join(path.read_text(encoding="utf-8") for path in paths))
 
 
 def _template() -> jinja2.Template:
@@ -96,10 +65,16 @@ def _template() -> jinja2.Template:
         loader=jinja2.PackageLoader("etl.report.page"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=lambda value: shown(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["number"] = "{:,}".format
+    environment.filters |= {
+        "number": "{:,}".format,
+        "signed": "{:+,}".format,
+        "counted": words.counted,
+        "shown": shown,
+        "in_address": lambda label: quote_plus(shown(label), safe="/"),
+    }
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template("page.html")

@@ -1,0 +1,105 @@
+"""How the cost moved over the snapshots of one project, and the includes behind each step."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from etl.query.diff import Diff, compare
+from etl.query.measures import Measure, Unit
+from etl.query.snapshot import LoadedSnapshot, Totals, list_snapshots
+
+_MOST_SNAPSHOTS = 10
+_MOST_LATER = 3
+_CAUSES_PER_STEP = 5
+# As in 1.8, v2 or build-117, and not as in the commit 3fa9c12.
+_RELEASE_NUMBER = re.compile(r"\d\.\d|(?<![A-Za-z0-9])v?\d+(?![A-Za-z0-9])")
+
+
+class History(NamedTuple):
+    """The snapshots that can be compared with the report's own, earliest first."""
+
+    snapshots: list[LoadedSnapshot]
+    is_in_release_order: bool  # or else in the order of their loading
+    diffs: list[Diff]  # of each with the next, external headers counted
+    unit: Unit  # lines, if those are wanted and all the snapshots can be compared in them
+
+
+class Point(NamedTuple):
+    """One snapshot's cost, and what changed since the one before."""
+
+    name: str
+    cost: int
+    change: int | None
+    diff: Diff | None
+
+
+class Trend(NamedTuple):
+    """Costs are in lines if all the snapshots can be compared so, and else in header reads."""
+
+    in_lines: bool
+    points: list[Point]
+
+
+def history(snapshot: LoadedSnapshot, *, in_lines: bool) -> History | None:
+    """Gives the snapshot's nearest relatives in the database, or None if it has none."""
+    own = snapshot.totals
+    alike = [totals for totals in list_snapshots(snapshot.session) if _is_alike(totals, own)]
+    is_numbered = all(_RELEASE_NUMBER.search(totals.snapshot) for totals in alike)
+    if not is_numbered:
+        alike.sort(key=lambda totals: (totals.loaded_at, totals.snapshot_id))
+    at = alike.index(own)
+    later = list(islice(_relatives(snapshot, alike[at + 1 :], are_later=True), _MOST_LATER))
+    earlier = _relatives(snapshot, reversed(alike[:at]), are_later=False)
+    before = list(islice(earlier, _MOST_SNAPSHOTS - 1 - len(later)))[::-1]
+    if not before and not later:
+        return None
+    snapshots = [*(other for other, _ in before), snapshot, *(other for other, _ in later)]
+    diffs = [diff for _, diff in before + later]
+    in_lines = in_lines and not any(diff.lines_obstacle for diff in diffs)
+    return History(snapshots, is_numbered, diffs, "lines" if in_lines else "headers")
+
+
+def trend(past: History, *, externals: bool) -> Trend:
+    """Gives each snapshot's cost, with or without external headers."""
+    measure = Measure(past.unit, externals)
+    diffs = [
+        known if known.measure == measure else _step(old, new, past.unit, externals=externals)
+        for known, (old, new) in zip(past.diffs, pairwise(past.snapshots), strict=True)
+    ]
+    sizes = [diffs[0].before, *(diff.after for diff in diffs)]
+    costs = [size.in_unit(past.unit) for size in sizes]
+    changes = [None, *(after - before for before, after in pairwise(costs))]
+    names = [snapshot.name for snapshot in past.snapshots]
+    return Trend(past.unit == "lines", list(map(Point, names, costs, changes, [None, *diffs])))
+
+
+def _step(
+    old: LoadedSnapshot, new: LoadedSnapshot, by: Unit | None = None, *, externals: bool = True
+) -> Diff:
+    return compare(old, new, externals=externals, by=by, most=_CAUSES_PER_STEP, with_details=False)
+
+
+def _is_alike(other: Totals, own: Totals) -> bool:
+    """A compiler counts other things than Doxygen does, so the two are never compared."""
+    is_other_project = other.project and own.project and other.project != own.project
+    if other.input_kind != own.input_kind or is_other_project:
+        return False
+    return other == own or bool(other.source_count and own.source_count)
+
+
+def _relatives(
+    start: LoadedSnapshot, candidates: Iterable[Totals], *, are_later: bool
+) -> Iterator[tuple[LoadedSnapshot, Diff]]:
+    """Walks away from `start`, and keeps each snapshot that is a version of the last one kept.
+
+    Many projects have no name, so two versions are known by having most of their files in common.
+    """
+    last = start
+    for totals in candidates:
+        other = LoadedSnapshot(start.session, totals.snapshot)
+        old, new = (last, other) if are_later else (other, last)
+        diff = _step(old, new)
+        if 2 * diff.shared_file_count > min(old.totals.file_count, new.totals.file_count):
+            last = other
+            yield other, diff

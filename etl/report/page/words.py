@@ -1,0 +1,83 @@
+"""The sentences that depend on the data. They are for a reader who has the page and no manual."""
+
+from etl.query.caveats import Completeness
+from etl.query.files import File
+from etl.query.include_graph import Step
+from etl.query.snapshot import LoadedSnapshot, Totals
+
+MEANINGS: dict[Completeness, str] = {
+    "exact": "a compiler gives the same project headers",
+    "likely": "nothing shows a missing header, but the input cannot rule one out",
+    "conditional": "the headers depend on macros or include paths",
+    "partial": "the input does not show all the headers",
+}
+NO_SOURCES = (
+    "The input has no source files, only headers. The sources that pull a header in are missing "
+    "from every list and count."
+)
+_UNION = "What a header includes is joined over all sources, and any one source may take less."
+_ABOUT_A_LIST: dict[Completeness, str] = {
+    "exact": "This list is exact.",
+    "likely": "This list is likely whole, but the input cannot prove it.",
+    "conditional": "This list depends on macros or include paths.",
+    "partial": "This list may be short.",
+}
+_WHY_POSSIBLE = {
+    "skipped": "a line that Doxygen skipped",
+    "unresolved": "if the include path leads to this file",
+    "namesake": "if the include path puts this file before the system's",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    """Gives a phrase such as "1 file" or "1,200 files"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def step_note(step: Step) -> str:
+    """Gives what to say beside one include of a chain. It is empty for a plain line."""
+    notes = [f"under #if {step.condition}"] if step.condition else []
+    if step.reason and not (step.reason == "skipped" and step.condition):
+        notes.append(_WHY_POSSIBLE[step.reason])
+    if step.evidence == "deduced":
+        notes.append("deduced from the layout of Doxygen's picture")
+    if step.evidence == "forced":
+        notes.append("forced in by the compiler or a flag")
+    return ", ".join(notes)
+
+
+def headers_notes(file: File, totals: Totals) -> list[str]:
+    """Gives the sentences to show above the list of what a file pulls in."""
+    if file.kind == "external" and not totals.is_from_compiler:
+        return ["This header is outside the project, so Doxygen did not see what it includes."]
+    notes = [_ABOUT_A_LIST[file.completeness]] if file.completeness else []
+    if file.doubt:
+        notes.append(f"The cause: {file.doubt}.")
+    if file.remedy:
+        notes.append(file.remedy)
+    if file.unnamed_count:
+        notes.append(
+            f"Doxygen's picture shows {counted(file.unnamed_count, 'more header')}, "
+            "but the input does not give their names."
+        )
+    if totals.is_from_compiler and file.kind != "source":
+        notes.append(_UNION)
+    return notes
+
+
+def includers_notes(snapshot: LoadedSnapshot) -> list[str]:
+    """Gives the sentences to show above any list of what pulls a header in.
+
+    Any file could be a missing includer, so such a list is only as sure as the whole snapshot.
+    """
+    totals, completeness = snapshot.totals, snapshot.completeness()
+    notes = [] if totals.source_count else [NO_SOURCES]
+    if totals.source_count or completeness != "exact":
+        notes.append(_ABOUT_A_LIST[completeness])
+    if not totals.has_every_file:
+        notes.append("Whole files may be missing from the input.")
+    if doubtful := totals.file_count - totals.exact_file_count:
+        notes.append(f"The includes of {counted(doubtful, 'file')} are in doubt: see Doubts.")
+    if totals.is_from_compiler:
+        notes.append(_UNION)
+    return notes
