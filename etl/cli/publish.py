@@ -4,16 +4,20 @@ import json
 
 import click
 
-from etl.cli.options import externals_option, with_database, with_snapshot
+from etl.cli.notes import in_words
+from etl.cli.options import by_option, snapshot_option, with_database, with_scope
 from etl.cli.output_files import output_file
-from etl.cli.render import printable
+from etl.cli.render import csv_chunks
 from etl.database.address import Database
 from etl.errors import EtlError
-from etl.query.snapshot import LoadedSnapshot
+from etl.query.rankings import Scope
+from etl.query.snapshot import open_snapshot
+from etl.safe_text import printable
 
 
 @click.command()
-@with_snapshot
+@with_database
+@snapshot_option
 @click.option(
     "-o",
     "--output",
@@ -22,20 +26,38 @@ from etl.query.snapshot import LoadedSnapshot
     show_default=True,
     help="The file to write, or - for standard output.",
 )
-@externals_option
-def report(snapshot: LoadedSnapshot, output: str, externals: bool) -> None:
+@by_option("headers")
+@with_scope
+@click.option(
+    "--trend/--no-trend",
+    "with_trend",
+    default=True,
+    help="Show or leave out the database's other snapshots of the same project.",
+)
+def report(
+    database: Database,
+    snapshot: str | None,
+    output: str,
+    by_lines: bool | None,
+    scope: Scope,
+    with_trend: bool,
+) -> None:
     """Write one HTML page about a snapshot. It works offline.
 
     The page has a switch for external headers, and --no-external makes it start switched off.
+    --only and --exclude narrow its rankings. Its search still has every file.
 
     \b
     Example:
-      etl report -o report.html
+      etl report -o report.html --exclude third_party/
     """
+    from etl.report.page.contents import gather
     from etl.report.page.render import render_page
 
+    with open_snapshot(database, snapshot) as opened:
+        contents = gather(opened, scope, by_lines=by_lines, with_trend=with_trend)
     with output_file(output) as stream:
-        stream.write(render_page(snapshot, externals=externals).encode())
+        stream.write(render_page(contents).encode())
     if output != "-":
         click.echo(printable(f"Wrote {output}."))
 
@@ -63,7 +85,9 @@ def serve(database: Database, port: int, print_metadata: bool) -> None:
       etl serve --port 8001
       etl serve --print-metadata > metadata.json
     """
-    from etl.report.serve.server import datasette_metadata, run_datasette
+    from etl.report.serve.metadata import datasette_metadata
+    from etl.report.serve.server import run_datasette
+    from etl.report.serve.wording import Wording
 
     if not database.path:
         raise EtlError("Datasette reads only SQLite. Load into a file, and pass that with --db.")
@@ -71,7 +95,7 @@ def serve(database: Database, port: int, print_metadata: bool) -> None:
     if print_metadata:
         click.echo(json.dumps(metadata, indent=2))
     else:
-        run_datasette(database.path, metadata, port, _announce)
+        run_datasette(database, metadata, Wording(in_words, csv_chunks), port, _announce)
 
 
 def _announce(url: str) -> None:

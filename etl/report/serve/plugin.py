@@ -1,0 +1,60 @@
+"""Where our pages and downloads hook into Datasette."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from datasette import Response, hookimpl
+
+from etl.database.address import Database
+from etl.database.reading import reading
+from etl.errors import EtlError
+from etl.query.recipes import recipes
+from etl.report.serve import downloads, names, questions
+from etl.report.serve.site import Site
+
+Application = Callable[[dict[str, Any], Any, Any], Awaitable[None]]
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def register_routes(datasette: Site) -> list[tuple[str, Callable[..., Any]]]:
+    """Gives the addresses that we answer in Datasette's place."""
+    home = datasette.urls.database(datasette.served.name)
+    start = re.escape(home)
+    return [
+        ("/$", lambda: Response.redirect(home)),
+        (rf"{start}/(?P<recipe>{'|'.join(recipes())})(\.(?P<format>csv|json))?$", questions.answer),
+        (rf"{start}\.csv$", downloads.of_statement),
+        (rf"{start}/(?P<table>[^/.]+)(/(?P<key>[^/]+))?\.csv$", downloads.of_table),
+    ]
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def render_cell(datasette: Site, table: str | None, row: Any, column: str) -> Any:
+    """Shows a name in place of an id."""
+    return names.link_for(datasette, row, column) if table else None
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def asgi_wrapper(datasette: Site) -> Callable[[Application], Application]:
+    """While the database cannot be read, as when it has been deleted, every page says why."""
+
+    def wrap(application: Application) -> Application:
+        async def checked(scope: dict[str, Any], receive: Any, send: Any) -> None:
+            if scope["type"] == "http":
+                try:
+                    await asyncio.to_thread(_try_reading, datasette.database)
+                except EtlError as error:
+                    await Response.text(str(error), status=503).asgi_send(send)
+                    return
+            await application(scope, receive, send)
+
+        return checked
+
+    return wrap
+
+
+def _try_reading(database: Database) -> None:
+    with reading(database):
+        pass
