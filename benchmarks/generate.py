@@ -55,24 +55,49 @@ def page_name(path: str) -> str:
     return encode(path, keeps_case=True)
 
 
-def write_xml(project: Project, folder: Path) -> Path:
+def write_xml(
+    project: Project, folder: Path, *, listings: bool = True, conditional_share: float = 0
+) -> Path:
+    """Writes the project as Doxygen's XML, and gives the folder.
+
+    A listing has the file's includes from line 1 on, and then one line of code. A share of them
+    can be under `#ifdef`; Doxygen is made to have skipped half of those.
+    """
     folder.mkdir(parents=True)
     index = "".join(
         f'<compound {refid(path)}kind="file"><name>{escape(base_name(path))}</name></compound>'
         for path in project
     )
     (folder / "index.xml").write_text(f"<doxygenindex>{index}</doxygenindex>", encoding="utf-8")
+    chance = random.Random(0)
     for path, includes in project.items():
-        entries = "".join(
-            f'<includes {refid(name) * (name in project)}local="no">{escape(name)}</includes>\n'
-            for name in includes
-        )
+        entries: list[str] = []
+        lines: list[str] = []
+        for name in includes:
+            is_own, draw = name in project, chance.random()
+            if draw >= conditional_share / 2:
+                attributes = f'{refid(name)}local="yes"' if is_own else 'local="no"'
+                entries.append(f"<includes {attributes}>{escape(name)}</includes>\n")
+            line = f'#include "{name}"' if is_own else f"#include <{name}>"
+            is_conditional = draw < conditional_share
+            lines += [f"#ifdef OPTION_{len(lines)}", line, "#endif"] if is_conditional else [line]
+        listing = _listing([*lines, "int code;"]) if listings else ""
         (folder / f"{page_name(path)}.xml").write_text(
             f'<doxygen version="1.9.4">\n<compounddef id="{page_name(path)}" kind="file">\n'
-            f"{entries}<location file={quoted(path)}/>\n</compounddef>\n</doxygen>\n",
+            f"{''.join(entries)}<briefdescription/>\n{listing}"
+            f"<location file={quoted(path)}/>\n</compounddef>\n</doxygen>\n",
             encoding="utf-8",
         )
     return folder
+
+
+def _listing(lines: list[str]) -> str:
+    texts = (escape(line).replace("&#x27;", "&apos;").replace(" ", "<sp/>") for line in lines)
+    code = "".join(
+        f'<codeline lineno="{number}"><highlight class="normal">{text}</highlight></codeline>\n'
+        for number, text in enumerate(texts, start=1)
+    )
+    return f"<programlisting>\n{code}</programlisting>\n"
 
 
 def refid(path: str) -> str:
