@@ -8,6 +8,9 @@ from urllib.parse import unquote
 
 from etl.records.snapshot import Direction
 
+MAIN_PAGE = "index"
+FILE_INDEX = "files"
+
 _CODES = {
     "_": "__",
     **{char: f"_{digit}" for digit, char in enumerate(":/<>*&|.!", start=1)},
@@ -21,6 +24,7 @@ _ESCAPE = re.compile(r"(?:_x[89A-F][0-9A-F])+|_0[0-9a-lA-D]|_[_1-9a-z]")
 _LONGEST_NAME = 127
 
 HASHED_FOLDERS = r"d[0-9a-f]/d[0-9a-f]{2}"
+_SUBFOLDERS = re.compile(rf"\b{HASHED_FOLDERS}/")
 _LOCAL_LINK = re.compile(rf"\$?(?:(?:\.\./\.\./)?{HASHED_FOLDERS}/)?[^/$]+")
 _LISTING = re.compile(r"(.*[^_](?:__)*)[_-]source")
 _SHORT = re.compile(r"a\d{5,}")
@@ -75,6 +79,7 @@ def shows_case_kept(key: str) -> bool | None:
 
 
 def is_short(name: str) -> bool:
+    """Whether a name is one of the counters that SHORT_NAMES gives, such as `a00017`."""
     return _SHORT.fullmatch(name) is not None
 
 
@@ -101,21 +106,32 @@ def is_local(href: str) -> bool:
 
 
 def has_subfolders(path: str) -> bool:
-    return re.search(rf"\b{HASHED_FOLDERS}/", path) is not None
+    """Whether a path has the two folders that CREATE_SUBDIRS adds, such as `d4/d09/`."""
+    return _SUBFOLDERS.search(path) is not None
+
+
+def without_subfolders(path: str) -> str:
+    """Gives the path that a document would have without CREATE_SUBDIRS."""
+    return _SUBFOLDERS.sub("", path)
 
 
 def is_other_page(name: str) -> bool:
-    """Whether a name is that of a class, group or such. `class__y_8h` is a file, by its dot."""
+    """Whether a name looks like that of a class, group or such.
+
+    `class__y_8h` is a file, by its dot. A file `concepts` is not told from the list of concepts.
+    """
     if _OTHER_PAGE.match(name) is None:
         return False
     return is_directory_page(name) or "." not in decode(name)
 
 
 def is_directory_page(name: str) -> bool:
+    """Whether a name is that of a folder's page."""
     return _DIRECTORY_PAGE.fullmatch(name) is not None
 
 
 def is_other_graph(name: str) -> bool:
+    """Whether a name is that of a graph of classes, calls, folders or such."""
     return _OTHER_GRAPH.search(name) is not None
 
 

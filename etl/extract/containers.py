@@ -37,6 +37,8 @@ ARCHIVE_ERRORS = (
 
 
 class Member(NamedTuple):
+    """One file of a folder or archive."""
+
     name: str  # with forward slashes, relative to the container
     size: int
     open: Callable[[], IO[bytes]]  # in an archive, only until the next member is asked for
@@ -44,15 +46,18 @@ class Member(NamedTuple):
 
 
 def is_archive(path: Path) -> bool:
+    """Whether the path is a file with the name of a zip or a tar."""
     return path.name.lower().endswith(_ARCHIVE_SUFFIXES) and path.is_file()
 
 
 def without_archive_suffix(name: str) -> str:
+    """Gives `html` for `html.tar.gz`. Any other name stays as it is."""
     suffix = next((s for s in _ARCHIVE_SUFFIXES if name.lower().endswith(s)), "")
     return name[: len(name) - len(suffix)]
 
 
 def damaged(archive: Path, cause: Exception) -> EtlError:
+    """Gives the error to raise for one of ARCHIVE_ERRORS."""
     reason = str(cause).splitlines()[0].rstrip(":") if str(cause) else "it ends too early"
     return EtlError(f"{archive} is damaged: {reason}.")
 

@@ -53,7 +53,7 @@ def scan(text: str, name: str = "", numbers: Sequence[int] = ()) -> Listing:
     return Listing(
         line_count=count_breaks(code, 0, len(code)) - code.endswith(("\n", SOFT_BREAK)),
         includes=[directive for directive, _ in found.includes],
-        guard=guard and undefined_macro(guard),
+        guard=undefined_macro(guard) if guard else None,
         flags=list(found.flags),
         flaw=found.flaw,
     )

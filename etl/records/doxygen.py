@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 
 from etl.records.arrays import Ints
+from etl.records.listing import Listing
 from etl.records.snapshot import Direction, Origin
 
 # A box's raw link and title.
@@ -23,7 +24,7 @@ class Map(Struct, omit_defaults=True):
     edges: Ints | None = None  # pairs of box positions, leading away from the root
     labels: list[str] | None = None
     foreign_boxes: list[int] = []  # marked as links into another project
-    truncated_boxes: list[int] | None = None  # None where the format does not mark cuts
+    truncated_boxes: list[int] | None = None  # None where the format does not mark truncation
     direction: Direction | None = None  # where the picture itself proves it
 
 
@@ -33,18 +34,30 @@ class Include(Struct, omit_defaults=True):
     spelling: str
     key: str | None = None
     external: bool = False  # known not to be a project file; an entry without a key may be one
+    is_quoted: bool = False
 
 
-class FileEntry(Struct):
+class FileEntry(Struct, omit_defaults=True):
     """What a page or an XML compound says of one file."""
 
     key: str
     path: str | None
     includes: list[Include]
     pictures: list[str]  # file names of the include graphs that the page shows
+    unread_entry: str | None = None  # the text of an entry of the list that was not understood
+
+
+class ListedFile(Struct):
+    """A file whose text Doxygen shows."""
+
+    key: str
+    path: str
+    listing: Listing
 
 
 class IndexEntry(Struct):
+    """One file that an index lists."""
+
     key: str
     path: str
     has_page: bool
@@ -65,6 +78,7 @@ class Content(Struct, omit_defaults=True):
 
     maps: list[Map] = []
     file: FileEntry | None = None
+    listed: ListedFile | None = None
     index: Index | None = None
     project: str | None = None
     version: str | None = None
@@ -73,6 +87,8 @@ class Content(Struct, omit_defaults=True):
 
 
 class Document(Struct, omit_defaults=True, tag="document"):
+    """One file of a site, and what it holds or why it could not be read."""
+
     path: str  # relative to the site
     format: str
     sha256: str

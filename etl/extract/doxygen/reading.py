@@ -25,7 +25,10 @@ _LEAST_BATCH_BYTES, _MOST_BATCH_BYTES = 500_000, 8_000_000
 def read_sites(
     sites: Sequence[FoundSite], workers: Workers, advance: Callable[[int], None]
 ) -> list[Site]:
-    """Calls `advance` with the number of documents that are done since its last call."""
+    """Gives the sites with their documents read.
+
+    Calls `advance` with the number of documents that are done since its last call.
+    """
     found = [document for site in sites for document in site.documents]
     workers.expect(sum(document.claim.size for document in found))
     read = _read_all([f for f in found if f.claim.format != "svg"], workers, advance)
@@ -112,6 +115,7 @@ def _read_batch(jobs: list[_Job]) -> list[Document]:
 
 
 def read_document(found: Found, data: bytes | None) -> Document:
+    """Reads one document, from `data` or else from disk. Damage becomes its `error`."""
     content, error = Content(), found.claim.error
     if error is None:
         try:
@@ -130,6 +134,7 @@ def _on_disk(claim: Claim) -> bytes:
 
 
 def read_bytes(kind: str, path: str, data: bytes) -> Content:
+    """Gives what the reader of this kind finds in the bytes, or raises DamagedDocumentError."""
     if b"\0" in data:
         raise DamagedDocumentError("it has NUL bytes: it is damaged, or UTF-16; save it as UTF-8")
     return READERS[kind].read(base_name(path), data.decode("utf-8-sig", errors="replace"))

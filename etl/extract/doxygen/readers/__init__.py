@@ -7,11 +7,13 @@ from etl.records.doxygen import Content
 
 
 class Reader(Protocol):
+    """What the module of each format provides."""
+
     def claims(self, name: str, head: bytes) -> bool:
         """Whether a file with this base name and these first bytes is of the format."""
 
     def read(self, name: str, text: str) -> Content:
-        """Raises BrokenDocumentError rather than return part of a document."""
+        """Gives all that a document holds, or raises DamagedDocumentError. Never a part."""
 
 
 # The first to claim a file reads it.

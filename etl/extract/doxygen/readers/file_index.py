@@ -6,22 +6,14 @@ From 1.8 it is a tree whose nesting is in the row ids. Before that each row spel
 import zlib
 
 from etl import page_names
+from etl.extract.doxygen.readers.index_sentences import INTRODUCES_EVERY_FILE
 from etl.extract.doxygen.readers.markup import Element
 from etl.file_kinds import base_name
 from etl.records.doxygen import Index, IndexEntry
 
-# Only the opening sentence tells whether undocumented files are listed too. These are the CRC-32s
-# of that sentence under EXTRACT_ALL=YES, in each OUTPUT_LANGUAGE of Doxygen 1.9.1 to 1.18.
-_INTRODUCES_EVERY_FILE = """
-    08e7da38 0e73f268 1bbdb8cb 1edb9381 2cbec2d2 2d19f987 35e5d583 38849ecd 421b466f 45328769
-    4a825c66 5407891f 56060b01 572793e3 58cac70e 5f289b63 61d2c4d6 6315a4d1 63844b29 68a3e01a
-    6913d85f 6ca23a81 7b17c4a5 7e6d922b 83b4ca75 84c64e5c 931cb557 94e96b40 99db1500 a9b6b257
-    ad4edc7f b77354e5 bec876b4 c09b6a8a caf2a9ac d30e11eb d3430357 e270e844 e832c663 ec2b7235
-    f416db66 f60f847d ff020acd
-"""
-
 
 def read_index(page: Element) -> Index | None:
+    """Takes `files.html`, and gives its files, or None if it lists none."""
     folders: dict[str, str] = {}
     entries, has_paths = [], False
     for cell in page.iter("td"):
@@ -48,17 +40,23 @@ def read_index(page: Element) -> Index | None:
     return Index(entries, _has_every_file(page), has_subfolders, has_paths) if entries else None
 
 
+def checksum(sentence: str) -> str:
+    """Gives the short text by which `index_sentences.py` knows a sentence, however it is spaced."""
+    return f"{zlib.crc32(' '.join(sentence.split()).encode()):08x}"
+
+
 def _has_every_file(page: Element) -> bool:
-    sentences = (" ".join(text.split()) for text in page.itertext())
-    checksums = {f"{zlib.crc32(sentence.encode()):08x}" for sentence in sentences}
-    return not checksums.isdisjoint(_INTRODUCES_EVERY_FILE.split())
+    """Only the opening sentence tells whether undocumented files are listed too."""
+    return any(checksum(text) in INTRODUCES_EVERY_FILE for text in page.itertext())
 
 
 def _entry(path: str, href: str | None, cell: Element) -> IndexEntry | None:
     listing = next((a.get("href") for a in cell.iter("a") if a.get("href", href) != href), None)
     link = href or listing
-    if not link or not page_names.is_local(link) or page_names.is_other_page(page_names.stem(link)):
+    if not link or not page_names.is_local(link):
         return None
     name = page_names.stem(link)
     key = name if href else page_names.without_listing(name)
+    if page_names.is_other_page(key) and base_name(page_names.decode(key)) != base_name(path):
+        return None
     return IndexEntry(key, path, has_page=href is not None, has_listing=listing is not None)

@@ -26,7 +26,7 @@ _INTEGERS = re.compile(r"[-\d,]*", re.ASCII)
 
 
 def element_text(text: str, tag: str) -> str:
-    """The outermost `tag`. What surrounds it goes, and with that any entity definition."""
+    """Gives the outermost `tag` alone, so that no entity definition around it is ever read."""
     start, end = text.find(f"<{tag}"), text.rfind(f"</{tag}>")
     if not 0 <= start < end:
         raise DamagedDocumentError(f"it is incomplete: there is no closing </{tag}>")
@@ -34,11 +34,12 @@ def element_text(text: str, tag: str) -> str:
 
 
 def parse_xml(text: str) -> Element:
+    """Gives the root element, or raises DamagedDocumentError."""
     return cast(Element, _parse(text, _TREE_PARSER))
 
 
 def parse_attributes(text: str) -> list[Attributes]:
-    """Those of every element, in order. This is quicker than building a tree."""
+    """Gives the attributes of every element, in order. This is quicker than building a tree."""
     return cast(list[Attributes], _parse(text, _ATTRIBUTE_PARSER))
 
 
@@ -73,7 +74,13 @@ def _parse(text: str, parser: Any) -> object:
 
 
 def restore(name: str) -> str:
+    """Gives a parsed name with the control characters that it had before parsing."""
     return name if name.isascii() else name.translate(_RESTORE)
+
+
+def text_of(element: Element | None) -> str:
+    """Gives all the text inside an element, without its markup."""
+    return "" if element is None else "".join(element.itertext())
 
 
 def integers(text: str, count: int) -> Ints | None:

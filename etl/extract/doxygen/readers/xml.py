@@ -9,28 +9,33 @@ import re
 from xml.sax.saxutils import escape, unescape
 
 from etl.errors import DamagedDocumentError
+from etl.extract.doxygen.readers.listing import read_xml_listing
 from etl.extract.doxygen.readers.markup import Element, element_text, parse_xml, restore
-from etl.file_kinds import base_name
+from etl.file_kinds import base_name, extension
 from etl.page_names import has_subfolders
-from etl.records.doxygen import Content, FileEntry, Include, Index, IndexEntry
+from etl.records.doxygen import Content, FileEntry, Include, Index, IndexEntry, ListedFile
 
 _WANTED = re.compile(rb'<compounddef [^>]*kind="file"|<doxygenindex|<doxyfile')
 _INCLUDES = re.compile(r"(<includes\b[^>]*>)(.*?)(</includes>)")
 _AFTER_INCLUDES = re.compile(r"<(?:includedby|incdepgraph|inner\w+|sectiondef|briefdescription)\b")
 _INDEXED_FILE = re.compile(r'<compound refid="[^"]*" kind="file">\s*<name>[^<]*</name>')
 _OPTION = re.compile(r"<option\s+id=.(?:PROJECT_N|EXTENSION_MAPPING).*?</option>", re.DOTALL)
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _VERSION = re.compile(r'<dox[^>]* version="([\d.]+)')
 
 
 def claims(name: str, head: bytes) -> bool:
-    if not name.endswith(".xml"):
+    """Most XML files are of classes and such, which their first lines tell."""
+    if extension(name) != "xml":
         return False
     head = head.replace(b"\0", b"")
-    ends_before_its_kind = "_8" in name and len(head) < 1000 and b"</" not in head
-    return ends_before_its_kind or _WANTED.search(head) is not None
+    ends_before_its_kind = len(head) < 1000 and b"</" not in head and b"/>" not in head
+    is_wanted_by_name = "_8" in name or name.lower() == "index.xml"
+    return (is_wanted_by_name and ends_before_its_kind) or _WANTED.search(head) is not None
 
 
 def read(name: str, text: str) -> Content:
+    """Takes the text of a file compound, of the index or of the settings."""
     head = text[:1000]
     if "<doxyfile" in head:
         return _read_settings(element_text(text, "doxyfile"))
@@ -44,7 +49,8 @@ def read(name: str, text: str) -> Content:
 
 
 def _read_settings(text: str) -> Content:
-    options = parse_xml(f"<options>{''.join(_OPTION.findall(text))}</options>")
+    wanted = _CDATA.sub(lambda data: escape(data[1]), "".join(_OPTION.findall(text)))
+    options = parse_xml(f"<options>{wanted}</options>")
     values = {o.get("id"): [(value.text or "").strip('"') for value in o] for o in options}
     mappings = (value.lower().partition("=") for value in values.get("EXTENSION_MAPPING", []))
     return Content(
@@ -80,14 +86,28 @@ def _read_compound(text: str) -> Content:
     compound = parse_xml(opening + text[location:])
     if len(compound.findall("includes")) != text.count("<includes "):
         raise DamagedDocumentError("an <includes> element is out of place")
-    includes = [
-        Include(restore(entry.text or ""), _key(entry, "refid") or None, not entry.get("refid"))
-        for entry in compound.iterfind("includes")
-    ]
+    key = _key(compound, "id")
     path = restore(next(compound.iterfind("location"), compound).get("file", ""))
-    if not _key(compound, "id") or not path:
+    if not key or not path:
         raise DamagedDocumentError("the file compound has no id or no path")
-    return Content(file=FileEntry(_key(compound, "id"), path, includes, pictures=[]))
+    includes = [_include(entry) for entry in compound.iterfind("includes")]
+    content = Content(file=FileEntry(key, path, includes, pictures=[]))
+    if (markup := _own_listing(text, location)) is not None:
+        content.listed = ListedFile(key, path, read_xml_listing(markup, base_name(path)))
+    return content
+
+
+def _include(entry: Element) -> Include:
+    key = _key(entry, "refid") or None
+    return Include(restore(entry.text or ""), key, key is None, entry.get("local") == "yes")
+
+
+def _own_listing(text: str, location: int) -> str | None:
+    """The one directly before the file's location. Any other is a sample in its documentation."""
+    start, end = text.rfind("<programlisting", 0, location), text.rfind("</", 0, location)
+    if start < 0 or not text.startswith("</programlisting>", end):
+        return None
+    return text[start:end]
 
 
 def _escaped(entry: re.Match[str]) -> str:

@@ -1,0 +1,79 @@
+"""Listings, Doxygen's copies of a file's text: `*_source.html`, and `<programlisting>` in XML.
+
+They are most of a site's bytes, so their markup is taken out as text and no tree is built. Its
+colours are no guide: they run on past the end of a string, and some kinds of file have none.
+By default Doxygen leaves out documentation comments, so that line numbers have gaps.
+"""
+
+import re
+
+from etl.errors import DamagedDocumentError
+from etl.extract.directives import scan
+from etl.records.listing import Listing
+
+# From 1.8.1 a line's number is in a span. Before that it is plain text or a link.
+_HTML_LINE = re.compile(
+    r'<a (?:id="?l\d+"? )?name="?l(\d{5,9})"?(?: id="?l\d+"?)?></a>'
+    r'(?:<span class="?lineno"?>)?(?:<a [^<>]*>)?\s*\d+'
+)
+_END_OF_HTML_LINE = re.compile(r"</div>|</pre>")
+_XML_LINE = re.compile(r'<codeline(?: lineno="(\d{1,9})")?[^<>]*>')
+_TAG = re.compile(r"<[^<>]*>")
+# "&amp;" comes last, or it could make new entities.
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&#39;": "'", "&#160;": " "}
+_ENTITIES |= {"&nbsp;": " ", "&amp;": "&"}
+_LATE_DIRECTIVE = re.compile(r"#[ \t]*(?:include|import|if|el|endif)")
+_NOT_PLAIN_CODE = re.compile(r"//|/\*|\*/|^\s*#\s*(?:define|error|warning|pragma)")
+
+
+def read_html_listing(markup: str, name: str) -> Listing | None:
+    """Takes a `*_source.html` page from the start of its code on, and the file's base name.
+
+    Gives None if the code has no numbered lines, as that of an unknown language once had not.
+    """
+    parts = _HTML_LINE.split(_on_one_line(markup))
+    parts[-1] = _END_OF_HTML_LINE.split(parts[-1], maxsplit=1)[0]  # tooltips follow it
+    numbers, lines = list(map(int, parts[1::2])), parts[2::2]
+    if markup.count('<span class="lineno">') > len(lines):
+        raise DamagedDocumentError("some of its lines have lost their numbers")
+    return None if _TAG.sub("", parts[0]).strip() else _read_lines(numbers, lines, name)
+
+
+def read_xml_listing(markup: str, name: str) -> Listing:
+    """Takes a `<programlisting>`, and the file's base name."""
+    parts = _XML_LINE.split(_on_one_line(markup).replace("<sp/>", " "))
+    # The lines of a language that Doxygen does not know have no numbers, and no gaps either.
+    numbers = [int(number or position) for position, number in enumerate(parts[1::2], start=1)]
+    return _read_lines(numbers, parts[2::2], name)
+
+
+def _on_one_line(markup: str) -> str:
+    """Only the markup tells where a line starts: a minified page has no line breaks."""
+    return markup.replace("\r", "").replace("\n", "")
+
+
+def _read_lines(numbers: list[int], lines: list[str], name: str) -> Listing:
+    text = _TAG.sub("", "\n".join(lines))
+    for entity, character in _ENTITIES.items():
+        text = text.replace(entity, character)
+    listing = scan(text, name, numbers)
+    listing.line_count = max(numbers, default=0)
+    if joined := _joined_line(text, numbers):
+        listing.flaw = f"Doxygen joined line {joined} to a later one when it left a comment out"
+    return listing
+
+
+def _joined_line(text: str, numbers: list[int]) -> int | None:
+    """The first line that has swallowed a directive.
+
+    Doxygen drops the line break before a documentation comment with the comment. If a directive
+    follows the comment on its last line, it is then shown at the end of the line before.
+    """
+    if not numbers or numbers[-1] == len(numbers):
+        return None
+    for line, number, following in zip(text.split("\n"), numbers, numbers[1:], strict=False):
+        if following > number + 1 and (late := _LATE_DIRECTIVE.search(line.lstrip(), 1)):
+            is_in_string = line.lstrip().count('"', 0, late.start()) % 2 == 1
+            if not is_in_string and not _NOT_PLAIN_CODE.search(line):
+                return number
+    return None
