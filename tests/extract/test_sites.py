@@ -55,7 +55,10 @@ def test_unsupported_output_says_what_to_pass(etl, tmp_path, name):
 
 
 def test_a_run_without_preprocessing_is_not_taken_for_a_project_without_includes(etl, tmp_path):
-    out = run_doxygen(PROJECT, tmp_path, ENABLE_PREPROCESSING="NO", HAVE_DOT="NO")
+    settings = {"ENABLE_PREPROCESSING": "NO", "HAVE_DOT": "NO", "GENERATE_HTML": "NO"}
+    etl("load", run_doxygen(PROJECT, tmp_path / "listed", **settings))
+    assert etl.depths() == truth.depths(PROJECT)
+    out = run_doxygen(PROJECT, tmp_path / "bare", XML_PROGRAMLISTING="NO", **settings)
     assert "ENABLE_PREPROCESSING" in etl.refused("load", out)
 
 

@@ -11,6 +11,7 @@ DEFAULTS = {
     "RECURSIVE": "YES",
     "QUIET": "YES",
     "EXTRACT_ALL": "YES",
+    "SOURCE_BROWSER": "YES",
     "HAVE_DOT": "YES",
     "DIRECTORY_GRAPH": "NO",
     "GENERATE_LATEX": "NO",

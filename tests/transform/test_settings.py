@@ -156,8 +156,9 @@ def test_a_name_without_extension_may_be_an_undocumented_header(etl, tmp_path):
         "c.h": [],
     }
     settings = {"FILE_PATTERNS": "*", "EXTENSION_MAPPING": "no_extension=C++", "HAVE_DOT": "NO"}
-    etl("load", run_doxygen(project, tmp_path, {"mylib"}, EXTRACT_ALL="NO", **settings) / "html")
-    assert (etl.completeness()["m.cpp"], etl.completeness()["n.cpp"]) == ("partial", "exact")
+    settings |= {"EXTRACT_ALL": "NO", "SOURCE_BROWSER": "NO"}
+    etl("load", run_doxygen(project, tmp_path, {"mylib"}, **settings) / "html")
+    assert (etl.completeness()["m.cpp"], etl.completeness()["n.cpp"]) == ("partial", "likely")
 
 
 @pytest.mark.parametrize("language", ["German", "Japanese", "Russian"])
@@ -168,14 +169,15 @@ def test_extract_all_is_recognised_in_other_languages(etl, tmp_path, language):
 
 
 @pytest.mark.parametrize("ending", ["inc", "tpp"])
-def test_a_file_that_doxygen_did_not_parse_has_no_exact_list(etl, tmp_path, ending):
+def test_a_file_that_doxygen_neither_parsed_nor_listed_is_partial(etl, tmp_path, ending):
     project = {"m.cpp": [f"t.{ending}"], f"t.{ending}": [], "n.cpp": ["map"]}
     project["larger.cpp"] = ["map", "set", "list"]  # so that the graph of m.cpp is not cut
-    settings = {"FILE_PATTERNS": "*"}
+    settings = {"FILE_PATTERNS": "*", "SOURCE_BROWSER": "NO", "XML_PROGRAMLISTING": "NO"}
+    settings |= {"VERBATIM_HEADERS": "NO"}
     out = run_doxygen(project, tmp_path / "1", **settings)
     assert f"EXTENSION_MAPPING = {ending}=C++" in etl("load", out, "--snapshot", "demo")
-    assert (etl.completeness()["m.cpp"], etl.completeness()["n.cpp"]) == ("partial", "exact")
+    assert (etl.completeness()["m.cpp"], etl.completeness()["n.cpp"]) == ("partial", "likely")
     out = run_doxygen(project, tmp_path / "2", EXTENSION_MAPPING=f"{ending}=C++", **settings)
     etl("load", out, "--snapshot", "demo")
     is_recorded = (out / "xml" / "Doxyfile.xml").exists()  # from Doxygen 1.9.2
-    assert etl.completeness()["m.cpp"] == ("exact" if is_recorded else "partial")
+    assert etl.completeness()["m.cpp"] == ("likely" if is_recorded else "partial")

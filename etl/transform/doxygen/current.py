@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from etl import page_names
 from etl.file_kinds import PARSED_EXTENSIONS, base_name, extension, is_c_family
 from etl.records.doxygen import Document, FileEntry, Index, IndexEntry
+from etl.records.listing import Listing
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.problems import Problems
 
@@ -14,8 +15,18 @@ _UNSTATED = (None, "", "My Project")  # the last is the default PROJECT_NAME
 
 
 class Described(NamedTuple):
+    """What a page or an XML compound says of a file, and which document that is."""
+
     document: Document
     entry: FileEntry
+
+
+class Listed(NamedTuple):
+    """The listing of a file, and the document that holds it."""
+
+    document: Document
+    path: str
+    listing: Listing
 
 
 class _Indexing(NamedTuple):
@@ -25,16 +36,19 @@ class _Indexing(NamedTuple):
 
 @dataclass
 class Current:
+    """The documents of the latest run. Those about one file go by its page name."""
+
     documents: list[Document]
     pages: dict[str, Described]
     compounds: dict[str, Described]
+    listings: dict[str, Listed]
     html_index: Index | None
     indexed: dict[str, IndexEntry] | None  # by key; None if the site has no index
     has_every_file: bool  # of the run; otherwise a whole source can be missing without a sign
     in_doubt: set[str]  # keys whose list may be another file's, or another run's
 
     def most_stated(self, fact: Literal["project", "version", "doxygen_version"]) -> str | None:
-        """An index is always of the latest run, so it outvotes the pages."""
+        """Gives what most documents state. An index is of the latest run, so it outvotes pages."""
         stating = [d.content for d in self.documents if getattr(d.content, fact) not in _UNSTATED]
         voters = [content for content in stating if content.index] or stating
         votes = Counter(getattr(content, fact) for content in voters)
@@ -42,6 +56,7 @@ class Current:
 
 
 def current_files(documents: list[Document], catalog: Catalog, problems: Problems) -> Current:
+    """Sorts out a site's documents, reports those that it leaves out, and notes files' paths."""
     html, xml = (_indexing(documents, kind, problems) for kind in ("html", "xml"))
     if html and xml and _are_of_different_runs(html, xml, documents):
         detail = "the HTML and the XML are of different runs; only the XML is used"
@@ -57,6 +72,7 @@ def current_files(documents: list[Document], catalog: Catalog, problems: Problem
         documents=documents,
         pages=_described(documents, "html", html_index or xml_index, problems),
         compounds=_described(documents, "xml", xml_index, problems),
+        listings=_listings(documents, html_index, xml_index, problems),
         html_index=html_index,
         indexed={entry.key: entry for entry in index.entries} if index else None,
         has_every_file=index is not None and index.has_every_file,
@@ -66,6 +82,15 @@ def current_files(documents: list[Document], catalog: Catalog, problems: Problem
         _check_index(indexing, current, problems)
     _record_paths(current, catalog)
     return current
+
+
+def report_empty_run(current: Current, problems: Problems) -> None:
+    """Names the cause for a site that Doxygen wrote, but that has no file of C or C++."""
+    for document in [d for d in current.documents if d.content.doxygen_version][:1]:
+        detail = "Doxygen read no C or C++ file; check INPUT, RECURSIVE and FILE_PATTERNS"
+        if not current.has_every_file:
+            detail += ", or set EXTRACT_ALL = YES if none is documented"
+        problems.add(document, "missing", detail)
 
 
 def _indexing(documents: list[Document], kind: str, problems: Problems) -> _Indexing | None:
@@ -129,6 +154,36 @@ def _described(
     return described
 
 
+def _listings(
+    documents: list[Document], html: Index | None, xml: Index | None, problems: Problems
+) -> dict[str, Listed]:
+    """Those of the XML, and of the HTML where the XML has none."""
+    in_xml = {entry.key for entry in xml.entries} if xml else None
+    in_html = {entry.key for entry in html.entries if entry.has_listing} if html else in_xml
+    found: dict[str, defaultdict[str, list[Listed]]] = {
+        "html": defaultdict(list),
+        "xml": defaultdict(list),
+    }
+    for document in documents:
+        if listed := document.content.listed:
+            indexed = in_xml if document.format == "xml" else in_html
+            if indexed is None or listed.key in indexed:
+                found[document.format][listed.key].append(
+                    Listed(document, listed.path, listed.listing)
+                )
+            elif listed.listing.includes and document.format == "html":
+                problems.add(document, "stale", "the site's file index does not list it")
+
+    listings = {}
+    for key, copies in (found["html"] | found["xml"]).items():
+        if all(copy.listing == copies[0].listing for copy in copies):
+            listings[key] = copies[0]
+        else:
+            for copy in copies:
+                problems.add(copy.document, "conflict", "another copy has another listing")
+    return listings
+
+
 def _check_index(indexing: _Indexing, current: Current, problems: Problems) -> None:
     entries = indexing.files.entries
     paths: defaultdict[str, list[str]] = defaultdict(list)
@@ -156,6 +211,9 @@ def _check_index(indexing: _Indexing, current: Current, problems: Problems) -> N
 def _record_paths(current: Current, catalog: Catalog) -> None:
     for key, described in (current.pages | current.compounds).items():
         catalog.offer_path(catalog.project_file(key), described.entry.path)
+    for key, listed in current.listings.items():
+        if key not in current.compounds:
+            catalog.offer_path(catalog.project_file(key), listed.path)
     entries = current.html_index.entries if current.html_index else []
     has_paths = current.html_index is not None and current.html_index.has_paths
     # The index's tree can start below the top of the paths that the pages give.

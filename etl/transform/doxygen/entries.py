@@ -15,16 +15,20 @@ from etl.transform.doxygen.maps.placed_map import PlacedMap
 
 
 class Resolved(NamedTuple):
+    """The file that Doxygen recorded for an entry."""
+
     file: int | None  # None where naming any file would be a guess
     is_certain: bool
 
 
 class Resolver:
+    """Knows which files a site has, and which it could be leaving out."""
+
     def __init__(self, current: Current, linked_by_listing: set[int], catalog: Catalog) -> None:
         self.catalog = catalog
         index = current.html_index
         entries = index.entries if index else []
-        self.knows_every_file = index is not None and index.has_every_file
+        self.knows_every_file = current.has_every_file
         self.knows_every_header = any(entry.has_listing for entry in entries)
         without_page = {catalog.project_file(e.key) for e in entries if not e.has_page}
         self.undocumented = without_page if index else linked_by_listing
@@ -33,7 +37,7 @@ class Resolver:
         )
 
     def resolve(self, file: int, include: Include, placed: PlacedMap | None) -> Resolved:
-        """`placed` is the include graph of `file`."""
+        """Takes an entry in the list of `file`, and that file's include graph if it has one."""
         if include.key:
             return Resolved(self.catalog.project_file(include.key), is_certain=True)
         if include.external:
@@ -72,11 +76,13 @@ class Resolver:
             namesake for namesake in namesakes if has_tail(spelling, self.catalog.text(namesake))
         ]
 
-    def _external(self, spelling: str) -> Resolved:
-        """It is certain only if the index would have shown a project file of that name."""
-        is_certain = (
+    def would_know(self, spelling: str) -> bool:
+        """Whether the site would show a project file of this name, if there were one."""
+        return (
             self.knows_every_file
             or spelling in STANDARD_HEADERS
             or (self.knows_every_header and extension(spelling) in LISTED_EXTENSIONS)
         )
-        return Resolved(self.catalog.external(spelling), is_certain)
+
+    def _external(self, spelling: str) -> Resolved:
+        return Resolved(self.catalog.external(spelling), self.would_know(spelling))

@@ -6,14 +6,17 @@ from etl.records.doxygen import Site
 from etl.records.snapshot import Heading, Options
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.conclusions import conclude
-from etl.transform.doxygen.current import current_files
+from etl.transform.doxygen.contradictions import settle_contradictions
+from etl.transform.doxygen.current import current_files, report_empty_run
+from etl.transform.doxygen.entries import Resolver
 from etl.transform.doxygen.labels import describe_files
-from etl.transform.doxygen.lists import resolve_lists, without_contradicted
+from etl.transform.doxygen.lists import resolve_lists
 from etl.transform.doxygen.maps.boxes import name_boxes
 from etl.transform.doxygen.maps.placement import place_maps
+from etl.transform.doxygen.mentions import find_mentions
 from etl.transform.doxygen.problems import Problems
 from etl.transform.doxygen.rows import site_rows
-from etl.transform.doxygen.statements import collect_statements
+from etl.transform.doxygen.statements import collect_statements, drawn_edges
 from etl.transform.facts import Gathered
 
 
@@ -24,11 +27,16 @@ def gather(site: Site, options: Options) -> Gathered:
 
     current = current_files(site.documents, catalog, problems)
     placed_maps, links, skipped_graphs = place_maps(current, catalog, options.direction, problems)
-    lists = resolve_lists(current, placed_maps, links.undocumented, catalog, problems)
-    placed_maps = without_contradicted(placed_maps, lists, catalog, problems)
+    resolver = Resolver(current, links.undocumented, catalog)
+    lists = resolve_lists(current, placed_maps, resolver, catalog, problems)
+    placed_maps = settle_contradictions(placed_maps, lists, catalog, problems)
     name_boxes(placed_maps, links, lists, catalog)
-    statements = collect_statements(placed_maps, lists, current, catalog)
-    files = describe_files(catalog, statements.in_use, options.strip_prefixes)
+    drawn, _ = drawn_edges(placed_maps, catalog)
+    mentions = find_mentions(current, lists, drawn, resolver, catalog)
+    statements = collect_statements(placed_maps, lists, mentions, current, catalog)
+    files = describe_files(catalog, statements.in_use, mentions.listings, options.strip_prefixes)
+    if not files and not problems.found:
+        report_empty_run(current, problems)
 
     heading = Heading(
         origin=site.origin,
@@ -39,7 +47,7 @@ def gather(site: Site, options: Options) -> Gathered:
         skipped_graphs=site.origin.other_graphs + skipped_graphs,
         problems=problems.found,
         has_every_file=current.has_every_file,
-        has_includes=len(statements.maps.files) + len(statements.stated) > 0,
+        has_includes=len(statements.maps.files) + len(statements.stated) + len(mentions.found) > 0,
     )
     own_rows = site_rows(current, placed_maps, links)
-    return Gathered(heading, files, own_rows, partial(conclude, statements, files))
+    return Gathered(heading, files, own_rows, partial(conclude, statements, mentions, files))

@@ -7,12 +7,13 @@ import numpy as np
 from etl import page_names
 from etl.file_kinds import base_name, has_tail, is_source
 from etl.records.arrays import Flags
+from etl.records.listing import Listing
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.facts import File, Kind
 
 
 def describe_files(
-    catalog: Catalog, in_use: Flags, strip_prefixes: tuple[str, ...]
+    catalog: Catalog, in_use: Flags, listings: dict[int, Listing], strip_prefixes: tuple[str, ...]
 ) -> dict[int, File]:
     """Gives the files in use, by number, with their paths less the first prefix that fits."""
     files = np.flatnonzero(in_use).tolist()
@@ -21,10 +22,13 @@ def describe_files(
     paths = [_stripped(catalog.paths.get(file), prefixes) for file in files]
     texts = [path or catalog.text(file) for file, path in zip(files, paths, strict=True)]
     labels = _distinct(dict(zip(files, texts, strict=True)), catalog)
-    return {
+    described = {
         file: File(label, base_name(text), _kind(file, catalog), path, catalog.keys[file])
         for file, label, text, path in zip(files, labels, texts, paths, strict=True)
     }
+    for file, listing in listings.items():
+        described[file].line_count = listing.line_count
+    return described
 
 
 def _kind(file: int, catalog: Catalog) -> Kind:

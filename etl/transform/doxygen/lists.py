@@ -2,78 +2,118 @@
 
 import re
 from dataclasses import dataclass, field
-
-import rustworkx as rx
+from typing import NamedTuple
 
 from etl.file_kinds import MODULE_EXTENSIONS, PARSED_EXTENSIONS, extension, is_c_family
 from etl.records.arrays import Ints
+from etl.records.doxygen import FileEntry, Include
 from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.current import Current, Described
 from etl.transform.doxygen.entries import Resolver
 from etl.transform.doxygen.maps.placed_map import PlacedMap
 from etl.transform.doxygen.problems import Problems
-from etl.transform.graph.digraph import as_edges, digraph, flags, reaching
+from etl.transform.graph.digraph import as_edges, flags, reaching
 
 _FIRST_WITH_MODULES = (1, 9, 8)
 
 
+class Entry(NamedTuple):
+    """One entry of a list, with the file that Doxygen recorded for it where that is known."""
+
+    include: Include
+    header: int | None
+
+
 @dataclass
 class Lists:
-    includes: dict[int, list[int]] = field(default_factory=dict)  # in source order
-    unsure: set[int] = field(default_factory=set)  # an entry may hide a project file
-    in_doubt: set[int] = field(default_factory=set)  # no list or graph of these can be relied on
+    """By file. A reason is worded to follow the file's name."""
+
+    entries: dict[int, list[Entry]] = field(default_factory=dict)
+    includes: dict[int, list[int]] = field(default_factory=dict)  # in source order, each once
+    unsure: dict[int, str] = field(default_factory=dict)  # why its list may be short
+    in_doubt: dict[int, str] = field(default_factory=dict)  # why even its graph may be wrong
     sealed: set[int] = field(default_factory=set)  # lists alone give all that these pull in
+    are_of_two_runs: bool = False  # a page and the XML disagree
 
     def edges(self) -> Ints:
+        """Gives the direct includes of all lists."""
         return as_edges((file, h) for file, headers in self.includes.items() for h in headers)
 
     def sure(self) -> set[int]:
-        return self.includes.keys() - self.unsure
+        """Gives the files whose list is whole, and has no entry in doubt."""
+        return self.includes.keys() - self.unsure.keys()
+
+    def seal(self, catalog: Catalog) -> None:
+        """Works out `sealed`, anew if a list has come into doubt."""
+        is_unknown = ~flags(len(catalog), [*self.sure(), *catalog.spellings])
+        is_sealed = ~reaching(is_unknown, self.edges())
+        self.sealed = set(is_sealed.nonzero()[0].tolist()) - catalog.spellings.keys()
 
 
 def resolve_lists(
     current: Current,
     placed_maps: list[PlacedMap],
-    undocumented: set[int],
+    resolver: Resolver,
     catalog: Catalog,
     problems: Problems,
 ) -> Lists:
+    """Gives the list of each file that has one, from its XML or else from its page."""
     own_map = {placed.root: placed for placed in placed_maps if placed.direction == "includes"}
-    resolver = Resolver(current, undocumented, catalog)
     parsed = _parsed_extensions(current, catalog)
     # SHOW_INCLUDE_FILES=NO leaves no mark, except that no page has a list.
-    pages = current.pages if any(page.entry.includes for page in current.pages.values()) else {}
-    lists = Lists(in_doubt=set(map(catalog.project_file, current.in_doubt)))
-    for key, (document, entry) in (pages | current.compounds).items():
-        file = catalog.project_file(key)
-        if not entry.includes and file in own_map and document.format == "html":
+    has_lists = any(p.entry.includes or p.entry.unread_entry for p in current.pages.values())
+    pages = current.pages if has_lists else {}
+    lists = Lists()
+    for key in current.in_doubt:
+        lists.in_doubt[catalog.project_file(key)] = "shares its page with another file"
+    for key, described in (pages | current.compounds).items():
+        file, (document, entry) = catalog.project_file(key), described
+        if (
+            not entry.includes
+            and not entry.unread_entry
+            and file in own_map
+            and document.format == "html"
+        ):
             continue
-        if (ending := extension(name := catalog.text(file))) not in parsed:
-            lists.in_doubt.add(file)
-            if is_c_family(name):
-                fix = f"EXTENSION_MAPPING = {ending}=C++"
-                problems.add(
-                    document, "unparsed", f"Doxygen sees the includes of {name} only with {fix}"
-                )
+        if extension(catalog.text(file)) not in parsed:
+            if key not in current.listings:
+                lists.in_doubt[file] = "has an extension that Doxygen does not take for C or C++"
+                _report_unparsed(described, catalog.text(file), problems)
             continue
-        if key in pages and _spellings(pages[key]) != _spellings(Described(document, entry)):
-            lists.in_doubt.add(file)
+        if key in pages and _disagree(pages[key].entry, entry):
+            lists.in_doubt[file] = "has other includes on its page than in its XML"
+            lists.are_of_two_runs = True
             problems.add(pages[key].document, "conflict", f"{document.path} lists other includes")
-        resolved = [
-            resolver.resolve(file, include, own_map.get(file)) for include in entry.includes
-        ]
-        lists.includes[file] = list(dict.fromkeys(h for h, _ in resolved if h is not None))
-        if not all(is_sure for _, is_sure in resolved):
-            lists.unsure.add(file)
-
-    unknown = ~flags(len(catalog), [*lists.sure(), *catalog.spellings])
-    lists.sealed = set((~reaching(unknown, lists.edges())).nonzero()[0].tolist())
-    lists.sealed -= catalog.spellings.keys()
+        _add_list(lists, file, described, resolver, own_map.get(file))
+    lists.seal(catalog)
     return lists
 
 
-def _spellings(described: Described) -> set[str]:
-    return {include.spelling for include in described.entry.includes}
+def _add_list(
+    lists: Lists, file: int, described: Described, resolver: Resolver, own_map: PlacedMap | None
+) -> None:
+    entries = lists.entries[file] = []
+    for include in described.entry.includes:
+        header, is_certain = resolver.resolve(file, include, own_map)
+        entries.append(Entry(include, header))
+        if not is_certain:
+            reason = f"includes {include.spelling}, which could be an undocumented file"
+            lists.unsure.setdefault(file, reason)
+    if unread := described.entry.unread_entry:
+        lists.unsure[file] = f"has an entry in its list that was not understood: {unread[:200]}"
+    lists.includes[file] = list(dict.fromkeys(h for _, h in entries if h is not None))
+
+
+def _report_unparsed(described: Described, name: str, problems: Problems) -> None:
+    if is_c_family(name):
+        fix = f"EXTENSION_MAPPING = {extension(name)}=C++"
+        detail = f"Doxygen sees the includes of {name} only with {fix}"
+        problems.add(described.document, "unparsed", detail)
+
+
+def _disagree(page: FileEntry, compound: FileEntry) -> bool:
+    shown, stated = ({include.spelling for include in e.includes} for e in (page, compound))
+    return not shown <= stated if page.unread_entry else shown != stated
 
 
 def _parsed_extensions(current: Current, catalog: Catalog) -> set[str]:
@@ -91,26 +131,3 @@ def _parsed_extensions(current: Current, catalog: Catalog) -> set[str]:
         ),
         *(extension(catalog.text(file)) for file in proven),
     }
-
-
-def without_contradicted(
-    placed_maps: list[PlacedMap], lists: Lists, catalog: Catalog, problems: Problems
-) -> list[PlacedMap]:
-    """A graph that shows a pull-in which the lists rule out is of an older run."""
-    if not lists.sealed:
-        return placed_maps
-    graph = digraph(len(catalog), lists.edges())
-    kept = []
-    for placed in placed_maps:
-        if placed.direction == "included-by":
-            extra = (placed.members() & lists.sealed) - rx.ancestors(graph, placed.root)
-        elif placed.root in lists.sealed:
-            extra = placed.members() - rx.descendants(graph, placed.root)
-        else:
-            extra = set()
-        if extra:
-            detail = f"it shows {catalog.text(min(extra))}, which the include lists rule out"
-            problems.add(placed.document, "stale", detail)
-        else:
-            kept.append(placed)
-    return kept

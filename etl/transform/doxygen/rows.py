@@ -36,6 +36,7 @@ def site_rows(current: Current, placed_maps: list[PlacedMap], links: Links) -> I
 def _used_documents(current: Current, placed_maps: list[PlacedMap]) -> list[Document]:
     described = [*current.pages.values(), *current.compounds.values()]
     used = {d.document.path for d in described} | {d.document.path for d in placed_maps}
+    used |= {listed.document.path for listed in current.listings.values()}
     return [d for d in current.documents if d.path in used or d.content.index]
 
 

@@ -11,6 +11,7 @@ from etl.transform.doxygen.current import Current
 from etl.transform.doxygen.lists import Lists
 from etl.transform.doxygen.maps.columns import MapColumns, as_columns
 from etl.transform.doxygen.maps.placed_map import PlacedMap
+from etl.transform.doxygen.mentions import Mentions
 from etl.transform.graph.digraph import flags, union
 
 
@@ -21,24 +22,29 @@ class Statements(NamedTuple):
     is_source: Flags
     is_external: Flags
     has_list: Flags  # and every entry of it is certain
+    has_listing: Flags
     is_sealed: Flags  # lists alone give all that it pulls in
-    has_loss: Flags  # there is a sign that something it includes went unseen
     blank_counts: Ints  # boxes of its include map that nothing is known to stand for
 
-    stated: Ints
+    losses: dict[int, str]  # by file: the sign that something it includes went unseen
+    stated: Ints  # as Doxygen recorded them
     maps: MapColumns
     has_every_file: bool
 
 
 def collect_statements(
-    placed_maps: list[PlacedMap], lists: Lists, current: Current, catalog: Catalog
+    placed_maps: list[PlacedMap],
+    lists: Lists,
+    mentions: Mentions,
+    current: Current,
+    catalog: Catalog,
 ) -> Statements:
     """Gives what the current documents of a site state."""
     size = len(catalog)
     maps = as_columns(placed_maps)
     is_external = flags(size, catalog.spellings)
     has_list = flags(size, lists.sure())
-    drawn, with_blank_parent = _drawn_edges(placed_maps, is_external)
+    drawn, with_blank_parent = drawn_edges(placed_maps, catalog)
     stated = union(lists.edges(), drawn[~has_list[drawn[:, 0]]])
 
     described = [*current.pages, *current.compounds, *(current.indexed or ())]
@@ -46,33 +52,35 @@ def collect_statements(
     in_use = flags(size, [file for file in described_files if is_c_family(catalog.text(file))])
     for files in (stated.ravel(), maps.roots, maps.files[maps.files != NONE]):
         in_use[files] = True
+    in_use |= flags(size, mentions.files())
 
     blank_counts = np.zeros(size, np.int32)
     blank_counts[maps.roots[~maps.is_reverse]] = maps.tally(maps.files == NONE)[~maps.is_reverse]
     sources = flags(size, [file for file in range(size) if is_source(catalog.text(file))])
-    losses = lists.unsure | lists.in_doubt | (with_blank_parent - lists.sealed)
+    losses = dict.fromkeys(with_blank_parent - lists.sealed, "pulls in a file that has no page")
     return Statements(
         in_use=in_use,
         is_source=sources & in_use & ~is_external,
         is_external=is_external,
         has_list=has_list,
+        has_listing=flags(size, mentions.listings),
         is_sealed=flags(size, lists.sealed),
-        has_loss=flags(size, losses),
         blank_counts=blank_counts,
+        losses=losses | lists.unsure | lists.in_doubt,
         stated=stated,
         maps=maps,
         has_every_file=current.has_every_file,
     )
 
 
-def _drawn_edges(placed_maps: list[PlacedMap], is_external: Flags) -> tuple[Ints, set[int]]:
-    """The edges between named files, and the roots under which an unlinked box has children.
+def drawn_edges(placed_maps: list[PlacedMap], catalog: Catalog) -> tuple[Ints, set[int]]:
+    """Gives the edges between named files, and the roots under which an unlinked box has children.
 
     Such a box is a project file with no page. Its label is only a spelling, which another file
     could share, so its includes are not carried over to other graphs.
     """
     found: list[Ints] = [np.zeros((0, 2), np.int32)]
-    with_blank_parent = set()
+    is_external, with_blank_parent = flags(len(catalog), catalog.spellings), set()
     for placed in placed_maps:
         if placed.map.edges is not None:
             edges = placed.files[placed.map.edges]

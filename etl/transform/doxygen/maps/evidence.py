@@ -10,7 +10,7 @@ from etl.transform.doxygen.maps.layout import check_layout
 from etl.transform.doxygen.maps.trust import Trust, judge
 from etl.transform.doxygen.maps.unseen import unseen_includes
 from etl.transform.doxygen.statements import Statements
-from etl.transform.facts import NO_FILES, Unseen
+from etl.transform.facts import NO_EDGES, NO_FILES, Unseen
 from etl.transform.graph.closure import all_pairs
 from etl.transform.graph.digraph import among, pack, union, unpack
 
@@ -20,7 +20,6 @@ class MapEvidence(NamedTuple):
 
     deduced: Ints
     reaches: Ints
-    unnamed_counts: Ints
     unseen: Unseen
     trust: Trust
 
@@ -50,7 +49,6 @@ def weigh_maps(statements: Statements) -> MapEvidence:
     return MapEvidence(
         deduced=deduced.includes,
         reaches=reaches,
-        unnamed_counts=_unnamed_counts(statements, pairs),
         unseen=unseen_includes(statements, deduced, trust, is_reliable, blanks_hide_files),
         trust=trust,
     )
@@ -72,12 +70,19 @@ def _deduce_safely(statements: Statements) -> _Deduction:
     return _Deduction(deduced, is_reliable, blanks_hide_files)
 
 
-def _unnamed_counts(statements: Statements, pairs: Ints) -> Ints:
-    """Counts the blank boxes of each file's map, less the externals that a list names for it."""
+def count_unnamed(statements: Statements, edges: Ints, is_whole: Flags) -> Ints:
+    """Gives (file, count) rows: the blank boxes of its map, less the externals that the edges name.
+
+    A file whose includes are all known has none.
+    """
     maps, is_external = statements.maps, statements.is_external
-    files, headers = unpack(pairs).T
+    is_named = is_whole | statements.is_sealed
+    if not statements.blank_counts[~is_named].any():
+        return NO_EDGES
+    to_externals = is_external[edges[:, 1]].any()
+    files, headers = (unpack(all_pairs(len(is_named), edges)) if to_externals else NO_EDGES).T
     without_box = np.bincount(files[is_external[headers]], minlength=len(is_external))
     with_box = maps.tally((maps.files != NONE) & is_external[maps.files])
     without_box[maps.roots[~maps.is_reverse]] -= with_box[~maps.is_reverse]
-    counts = np.where(statements.is_sealed, 0, (statements.blank_counts - without_box).clip(0))
+    counts = np.where(is_named, 0, (statements.blank_counts - without_box).clip(0))
     return np.column_stack([np.flatnonzero(counts), counts[counts > 0]])

@@ -33,7 +33,8 @@ class Links:
     def _follow(self, link: int, href: str, catalog: Catalog) -> None:
         name = page_names.stem(href)
         is_page = name in catalog.by_key
-        if "#" in href or (not is_page and page_names.is_other_page(name)):
+        is_file = is_page or page_names.without_listing(name) in catalog.by_key
+        if "#" in href or (not is_file and page_names.is_other_page(name)):
             self.leaves_file_pages[link] = True
         elif name and page_names.is_local(href):
             key = name if is_page else page_names.without_listing(name)

@@ -14,9 +14,9 @@ class Trust(NamedTuple):
     is_whole: Flags  # per map: it is not truncated
 
     # An entry per file.
-    knows_includes: Flags  # all its includes of project files are stated
+    knows_includes: Flags  # all its includes of project files are stated, or in its listing
     knows_externals: Flags  # all its includes of externals are stated
-    is_open: Flags  # it has no list or graph that would limit what it includes
+    is_open: Flags  # it has no listing, list or graph that would limit what it includes
     has_loss: Flags  # there is a sign that something it includes went unseen
     is_partial: Flags  # it has a loss or reaches one, or is in `short_through`
 
@@ -28,7 +28,7 @@ def judge(statements: Statements, edges: Ints, pairs: Ints, has_blank_parent: Fl
     """Takes the known edges and their packed closure, and tells how far each file is known."""
     maps, size = statements.maps, len(statements.in_use)
     is_whole = _whole_maps(statements, pairs)
-    is_listed = statements.has_list | statements.is_external
+    is_listed = statements.has_list | statements.has_listing | statements.is_external
     whole_boxes = _boxes_with_all_edges(maps, is_whole)
     labelled_boxes = whole_boxes & np.repeat(maps.marks_truncation, maps.sizes)
     knows_includes = is_listed | flags(size, maps.files[whole_boxes])
@@ -43,7 +43,7 @@ def judge(statements: Statements, edges: Ints, pairs: Ints, has_blank_parent: Fl
     has_unlinked = maps.tally((maps.files == NONE) | statements.is_external[maps.files]) > 0
     may_be_short = is_open | (own_map(~is_whole & has_unlinked) & ~is_listed)
     # That doubt spreads to includers, until one has a whole graph. A loss spreads to all.
-    has_loss = statements.has_loss | has_blank_parent
+    has_loss = flags(size, statements.losses) | has_blank_parent
     uncovered_edges = edges[~own_map(is_whole)[edges[:, 0]]]
     short_through = nearest_targets(np.flatnonzero(may_be_short).tolist(), uncovered_edges)
     return Trust(
