@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from etl.query.files import File
+from etl.query.files import File, Kind
 from etl.query.include_graph import Include, Step, whole_graph
 from etl.query.snapshot import LoadedSnapshot
 from etl.report.page import words
@@ -51,7 +51,10 @@ def graph_data(snapshot: LoadedSnapshot, files: Sequence[File]) -> dict[str, Any
             [texts.number(note) for note in words.headers_notes(file, snapshot.totals)]
             for file in files
         ],
-        "includersNotes": [texts.number(note) for note in words.includers_notes(snapshot)],
+        "includersNotes": {
+            kind: [texts.number(note) for note in words.includers_notes(snapshot, kind)]
+            for kind in get_args(Kind)
+        },
         "steps": [as_numbers(step) for step in steps],
         "unchained": unchained,
     }

@@ -17,6 +17,11 @@ _LEAST_DIRECTORY_SHARE = 0.015
 _LEAST_FILE_SHARE = 0.005
 
 _EXTERNAL, _PROJECT, _UNKNOWN = "External headers", "Top folder", "Folder unknown"
+_WITH_SMALL_ONES = {
+    _EXTERNAL: "External headers in no large folder",
+    _PROJECT: "Project files in no large folder",
+    _UNKNOWN: _UNKNOWN,
+}
 # One of those three, and then the name of each folder on the way.
 Directory = tuple[str, ...]
 
@@ -37,6 +42,8 @@ class Tile(NamedTuple):
     weight: int
     box: Box
     files: list[FileTile]
+    small_count: int  # of the files that are too small for a tile
+    small_box: Box | None  # the space that they share
 
 
 class Picture(NamedTuple):
@@ -81,11 +88,12 @@ def _directory_of(file: File) -> Directory:
     return (top, *file.label.split("/")[:-1])
 
 
-def _name(directory: Directory) -> str:
+def _name(directory: Directory, *, has_joined: bool = False) -> str:
+    """With `has_joined`, the name also stands for small directories below this one."""
     top, *folders = directory
     if not folders:
-        return top
-    path = "/".join(folders) + "/"
+        return _WITH_SMALL_ONES[top] if has_joined else top
+    path = "/".join(folders) + ("/ and its small folders" if has_joined else "/")
     return f"{top} in {path}" if top == _EXTERNAL else path
 
 
@@ -111,17 +119,29 @@ def _tiles(groups: Mapping[Directory, dict[File, int]], total: int) -> list[Tile
     for (directory, weight), box in zip(sums, divide([w for _, w in sums], _ASPECT), strict=True):
         files = groups[directory]
         has_joined = any(_directory_of(file) != directory for file in files)
-        name = _name(directory) + (" and below" if has_joined else "")
         aspect = _ASPECT * box.width / box.height
-        file_tiles = _file_tiles(files, aspect, _LEAST_FILE_SHARE * total)
-        tiles.append(Tile(name, directory[0] == _EXTERNAL, weight, box, file_tiles))
+        file_tiles, small_box = _file_tiles(files, aspect, _LEAST_FILE_SHARE * total)
+        tiles.append(
+            Tile(
+                name=_name(directory, has_joined=has_joined),
+                is_external=directory[0] == _EXTERNAL,
+                weight=weight,
+                box=box,
+                files=file_tiles,
+                small_count=len(files) - len(file_tiles),
+                small_box=small_box,
+            )
+        )
     return tiles
 
 
-def _file_tiles(files: Mapping[File, int], aspect: float, least: float) -> list[FileTile]:
-    """The small files share the space that is left over, and stay blank."""
+def _file_tiles(
+    files: Mapping[File, int], aspect: float, least: float
+) -> tuple[list[FileTile], Box | None]:
+    """Gives a tile for each large file, and the space that is left for the small ones, if any."""
     large = [(file, weight) for file, weight in Counter(files).most_common() if weight >= least]
     weights = [weight for _, weight in large]
     rest = sum(files.values()) - sum(weights)
     boxes = divide([*weights, rest] if rest else weights, aspect)
-    return [FileTile(*pair, box) for pair, box in zip(large, boxes, strict=False)]
+    tiles = [FileTile(*pair, box) for pair, box in zip(large, boxes, strict=False)]
+    return tiles, boxes[-1] if rest else None

@@ -17,7 +17,7 @@ class Column(NamedTuple):
     """A cell of kind `file` is (place of the file, line). Any cell may be None, for unknown."""
 
     title: str
-    kind: Literal["file", "count", "bar", "share", "text"]
+    kind: Literal["file", "count", "bar", "share", "text", "note"]
     show: Literal["headers", "includers"] | None = None  # what a click on a file shows
 
 
@@ -82,7 +82,7 @@ class Tables:
             cells[Column("Of build", "share")] = lambda cut: cut.lines_percent
         cells[Column("Reads saved", "count")] = lambda cut: cut.saved_inclusions
         if any(map(_cut_note, cuts)):
-            cells[Column("Note", "text")] = _cut_note
+            cells[Column("Note", "note")] = _cut_note
         return _ranking("cuts", cells, cuts)
 
 

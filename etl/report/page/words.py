@@ -1,7 +1,7 @@
 """The sentences that depend on the data. They are for a reader who has the page and no manual."""
 
 from etl.query.caveats import Completeness
-from etl.query.files import File
+from etl.query.files import File, Kind
 from etl.query.include_graph import Step
 from etl.query.snapshot import LoadedSnapshot, Totals
 
@@ -65,14 +65,16 @@ def headers_notes(file: File, totals: Totals) -> list[str]:
     return notes
 
 
-def includers_notes(snapshot: LoadedSnapshot) -> list[str]:
-    """Gives the sentences to show above any list of what pulls a header in.
+def includers_notes(snapshot: LoadedSnapshot, kind: Kind) -> list[str]:
+    """Gives the sentences to show above the list of what pulls in any file of this kind.
 
     Any file could be a missing includer, so such a list is only as sure as the whole snapshot.
     """
     totals, completeness = snapshot.totals, snapshot.completeness()
     notes = [] if totals.source_count else [NO_SOURCES]
-    if totals.source_count or completeness != "exact":
+    if kind == "external" and not totals.is_from_compiler:
+        notes.append("Doxygen does not read external headers, and another may pull this one in.")
+    if not notes or completeness != "exact":  # after a warning, "exact" would contradict it
         notes.append(_ABOUT_A_LIST[completeness])
     if not totals.has_every_file:
         notes.append("Whole files may be missing from the input.")

@@ -27,4 +27,4 @@ function showsExternals() {
   return address.has("externals") ? address.get("externals") === "on" : data.externals;
 }
 
-const isShown = (file) => kinds[file] !== "external" || showsExternals();
+const isShown = (file) => !isExternal(file) || showsExternals();

@@ -52,7 +52,7 @@ function sizeOf(file) {
 }
 
 function caveatsOn(file, direction) {
-  const notes = direction === up ? data.includersNotes : data.headersNotes[file];
+  const notes = direction === up ? data.includersNotes[kinds[file]] : data.headersNotes[file];
   return notes.map((note) => texts[note]).join(" ");
 }
 
@@ -69,11 +69,13 @@ function drawExplorer() {
   const typed = address.get("filter") ?? "";
   const rows = filtered(reached, typed, showsExternals());
   const countShown = (list) => list.filter((row) => isShown(row.file)).length;
+  const sourceCount = above.sure.filter((row) => kinds[row.file] === "source").length;
 
   byId("chosen-size").textContent = sizeOf(file);
   byId(direction === up ? "includers" : "headers").checked = true;
   byId("headers-count").textContent = number(countShown(below.sure));
   byId("includers-count").textContent = number(countShown(above.sure));
+  byId("sources-count").textContent = sourceCount ? `(${counted(sourceCount, "source")})` : "";
   byId("filter").value = typed;
   byId("caveats").textContent = caveatsOn(file, direction);
   byId("filtered").hidden = !typed;

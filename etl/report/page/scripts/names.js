@@ -26,9 +26,9 @@ function matching(typed) {
   };
 }
 
-// The best match comes first.
+// The best match comes first, and of equally good ones the project's own.
 function filesMatching(typed) {
-  const files = [...labels.keys()];
+  const files = [...labels.keys()].sort((a, b) => isExternal(a) - isExternal(b));
   if (!plainName(typed)) return files;
   const scores = files.map(matching(typed));
   return files.filter((file) => scores[file]).sort((a, b) => scores[b] - scores[a]);
