@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from etl.verify.build import Build, Compiled, Failure
+from etl.verify.mentions import lost_name
 from etl.verify.objects import code_change, symbol_change
 from etl.verify.preprocessed import Preprocessed, text_change
 from etl.verify.units import Unit
@@ -31,7 +32,7 @@ def check(
     if outside := (output.other_files - before.preprocessed.other_files) & build.texts.keys():
         return _failure(build, unit, f"would read {build.label(min(outside))} outside the copy")
     text = text_change(before.preprocessed, output, edited)
-    if not text and output.digest == before.preprocessed.digest:
+    if not text and output.is_same_code(before.preprocessed):
         return Passed(output, before.compiled)
 
     # The compiler's own error says most, so it comes first even where the text has changed.
@@ -44,6 +45,9 @@ def check(
         return Failure(f"{build.label(file)} would preprocess differently{within}: {difference}")
     if change := code_change(before.compiled.object_code(), compiled.object_code()):
         return _failure(build, unit, change)
+    if lost := lost_name(before.preprocessed, output, build.texts):
+        file, name = lost
+        return Failure(f"{build.label(file)} uses {name} in code that this build does not compile")
     return Passed(output, compiled)
 
 
@@ -55,7 +59,7 @@ def confirm(build: Build, unit: Unit, checked: Passed) -> Passed | Failure:
     records_lines = output.hides_line_numbers or any(
         argument.startswith(_FLAGS_THAT_RECORD_LINES) for argument in unit.command.arguments
     )
-    if output.digest == checked.preprocessed.digest and not records_lines:
+    if output.is_same_code(checked.preprocessed) and not records_lines:
         return Passed(output, checked.compiled)
     compiled = _compile(build, unit, checked.compiled)
     return compiled if isinstance(compiled, Failure) else Passed(output, compiled)

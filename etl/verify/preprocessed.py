@@ -1,6 +1,5 @@
 """What the preprocessor made of one command, in a form that can be compared before and after."""
 
-import hashlib
 import re
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
@@ -34,12 +33,16 @@ class Preprocessed(NamedTuple):
     """One command's output. Files go by their real paths, and only the project's are kept."""
 
     line_count: int
-    digest: bytes  # of all the code in its order, the system's too
+    pieces: list[bytes]  # all the code, the system's too, split where the file changes
     code: dict[str, set[bytes]]  # a file has one text for each time that it is read
     directives: dict[str, set[Echo]]  # also those that a guard then skips
     entries: dict[tuple[str, str], Entry]  # by the including file and the spelling
     other_files: frozenset[str]
     hides_line_numbers: bool  # the object can hold some that this output does not show
+
+    def is_same_code(self, other: "Preprocessed") -> bool:
+        """Whether the compiler proper gets the same from both."""
+        return b"".join(self.pieces) == b"".join(other.pieces)
 
 
 def files_read(output: bytes) -> set[str]:
@@ -49,7 +52,7 @@ def files_read(output: bytes) -> set[str]:
 
 def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> Preprocessed:
     """`identify` takes a path in the output. It gives the real one, and if it is the project's."""
-    line_count, digest = 0, hashlib.sha256()
+    line_count, pieces = 0, []
     code: dict[str, set[bytes]] = {}
     directives: dict[str, set[Echo]] = {}
     entries: dict[tuple[str, str], Entry] = {}
@@ -72,7 +75,7 @@ def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> P
                 entries.setdefault(key, Entry(stack[-1].path, chain))
         file, cause = stack[-1], None
         line_count += lines
-        digest.update(text)
+        pieces += [text] if text else []
         if file.is_project:
             file.code.append(text)
             directives.setdefault(file.path, set()).update(piece.directives)
@@ -83,7 +86,7 @@ def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> P
         close(stack.pop())
     hides = any(builtin in output for builtin in _LINE_NUMBER_BUILTINS)
     return Preprocessed(
-        line_count, digest.digest(), code, directives, entries, frozenset(other_files), hides
+        line_count, pieces, code, directives, entries, frozenset(other_files), hides
     )
 
 
@@ -145,7 +148,11 @@ def _read(text: bytes) -> tuple[Piece, bytes, int] | None:
         return None
     lines = (line.strip() for line in text.split(b"\n")[1:] if not _NOT_CODE.match(line))
     code = b"".join(line + b"\n" for line in lines if line)
-    return piece, code, piece.line_count - text.count(b"\n#define ") - text.count(b"\n#undef ")
+    return (
+        piece,
+        _shared(code),
+        piece.line_count - text.count(b"\n#define ") - text.count(b"\n#undef "),
+    )
 
 
 @lru_cache(maxsize=50_000)

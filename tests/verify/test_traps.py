@@ -181,3 +181,24 @@ def test_lines_may_move_unless_their_numbers_matter(etl, compiler):
         ("pinned.cpp", "a.h"): "needed",
         ("pinned.cpp", "b.h"): "needed",
     }
+
+
+@both_compilers
+def test_code_that_this_build_does_not_compile(etl, compiler):
+    start = '#include "tools.h"\n'
+    files = {
+        "tools.h": heavy("tools", "int is_sorted(void);\n#define HAVE_PIPES 1"),
+        "spare.h": heavy("spare"),
+        "platform.c": f"{start}#ifdef _WIN32\n#if HAVE_PIPES\n#endif\n#endif\nint platform;\n",
+        "debug.c": f"{start}#define check(test)\nvoid debug(void) {{ check(is_sorted()); }}\n",
+        "macro.c": f"{start}#define SORTED is_sorted()\nint macro;\n",
+        "words.c": '#include "spare.h"\nconst char *words = "spare_1"; /* spare_2 */\n',
+    }
+    assert_needed(
+        Project(etl, files, compiler),
+        {
+            ("platform.c", "tools.h"): "uses HAVE_PIPES",
+            ("debug.c", "tools.h"): "uses is_sorted",
+            ("macro.c", "tools.h"): "uses is_sorted",
+        },
+    )
