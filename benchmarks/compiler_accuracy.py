@@ -18,6 +18,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ class Command(NamedTuple):
 
     source: str
     directory: str
-    arguments: list[str]
+    arguments: tuple[str, ...]
 
     def run(self, *action: str) -> subprocess.CompletedProcess[str]:
         """Runs it with these flags added."""
@@ -50,7 +51,7 @@ def read_commands(database: Path) -> list[Command]:
         words = entry.get("arguments") or shlex.split(entry["command"])
         source = os.path.realpath(Path(entry["directory"], entry["file"]))
         arguments = _OUTPUT_FLAGS.sub("", "\0".join(words)).split("\0")
-        commands.append(Command(source, entry["directory"], arguments))
+        commands.append(Command(source, entry["directory"], tuple(arguments)))
     return commands
 
 
@@ -112,11 +113,14 @@ def _code_lines(command: Command) -> list[tuple[str, int]] | None:
     return None if done.returncode else lines
 
 
+_code_lines_before = cache(_code_lines)
+
+
 def _measure(commands: Iterable[Command], file: Path, line: int) -> tuple[int, str]:
     """Gives the lines saved by deleting one, and whether that changed how other code is read."""
     original = file.read_bytes()
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        before = list(threads.map(_code_lines, commands))
+        before = list(threads.map(_code_lines_before, commands))
         text = original.split(b"\n")
         file.write_bytes(b"\n".join([*text[: line - 1], b"", *text[line:]]))
         after = list(threads.map(_code_lines, commands))
@@ -144,7 +148,7 @@ def _copied(commands: list[Command], root: str, scratch: Path) -> dict[str, Comm
     moved = re.compile("|".join(map(re.escape, folders)))
     return {
         source: Command(
-            source, f"{scratch}{directory}", [moved.sub(rf"{scratch}\g<0>", w) for w in words]
+            source, f"{scratch}{directory}", tuple(moved.sub(rf"{scratch}\g<0>", w) for w in words)
         )
         for source, directory, words in reversed(commands)
     }

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 from etl.extract.compiler.commands import Command
 from etl.extract.compiler.running import Compilers, Finished
 from etl.file_kinds import base_name
-from etl.verify.preprocessed import PREPROCESS, Preprocessed, files_read, read_output
+from etl.verify.preprocessed import PREPROCESS, Preprocessed, files_read, read_output, source_size
 from etl.verify.results import Progress, Stage
 from etl.verify.scratch import Scratch
 from etl.verify.units import OBJECT_FLAGS, Unit, header_units, source_unit
@@ -41,6 +41,15 @@ class Compiled:
     def object_code(self) -> bytes:
         """The bytes of the object file. They are empty for a unit that makes none."""
         return self._object_file.read_bytes() if self._object_file.exists() else b""
+
+
+def size_of(outputs: Mapping[Unit, Preprocessed]) -> int:
+    """The lines of the sources among these units. One that is built twice counts once."""
+    by_source: dict[str, list[Preprocessed]] = {}
+    for unit, output in outputs.items():
+        if not unit.is_header:
+            by_source.setdefault(unit.path, []).append(output)
+    return sum(map(source_size, by_source.values()))
 
 
 class Build:
@@ -93,8 +102,7 @@ class Build:
 
     def line_count(self) -> int:
         """The size of the whole build."""
-        units = self.preprocessed.items()
-        return sum(output.line_count for unit, output in units if not unit.is_header)
+        return size_of(self.preprocessed)
 
     def included_files(self) -> set[str]:
         """The project's files that some source reads through an include."""

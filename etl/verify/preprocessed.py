@@ -1,17 +1,16 @@
 """What the preprocessor made of one command, in a form that can be compared before and after."""
 
-import re
-from collections.abc import Callable, Collection, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from etl.extract.compiler.output import Echo, Piece, read_piece, split_pieces
+from etl.extract.compiler.output import Echo, Piece, code_lines, read_piece, split_pieces
 
 # With the definitions of macros, as a header can define another one and still use none of them.
 PREPROCESS = ("-E", "-dI", "-dD")
 
-_NOT_CODE = re.compile(rb'#(?: \d+ "|(?:include|include_next|import|__include_macros) [<"])')
 _LINE_NUMBER_BUILTINS = (b"__builtin_LINE", b"__builtin_source_location")
 
 
@@ -30,14 +29,14 @@ class Entry(NamedTuple):
 
 
 class Preprocessed(NamedTuple):
-    """One command's output. Files go by their real paths, and only the project's are kept."""
+    """One command's output. Files go by their real paths."""
 
-    line_count: int
+    line_counts: Counter[str]  # of every file that it reads
     pieces: list[bytes]  # all the code, the system's too, split where the file changes
-    code: dict[str, set[bytes]]  # a file has one text for each time that it is read
+    code: dict[str, set[bytes]]  # of the project's files: a text for each time that one is read
     directives: dict[str, set[Echo]]  # also those that a guard then skips
     entries: dict[tuple[str, str], Entry]  # by the including file and the spelling
-    other_files: frozenset[str]
+    other_files: frozenset[str]  # those that it reads outside the copy
     hides_line_numbers: bool  # the object can hold some that this output does not show
 
     def is_same_code(self, other: "Preprocessed") -> bool:
@@ -52,7 +51,8 @@ def files_read(output: bytes) -> set[str]:
 
 def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> Preprocessed:
     """`identify` takes a path in the output. It gives the real one, and if it is the project's."""
-    line_count, pieces = 0, []
+    line_counts: Counter[str] = Counter()
+    pieces = []
     code: dict[str, set[bytes]] = {}
     directives: dict[str, set[Echo]] = {}
     entries: dict[tuple[str, str], Entry] = {}
@@ -74,7 +74,7 @@ def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> P
                 key = cause.file, cause.directive.spelling
                 entries.setdefault(key, Entry(stack[-1].path, chain))
         file, cause = stack[-1], None
-        line_count += lines
+        line_counts[file.path] += lines
         pieces += [text] if text else []
         if file.is_project:
             file.code.append(text)
@@ -86,8 +86,16 @@ def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> P
         close(stack.pop())
     hides = any(builtin in output for builtin in _LINE_NUMBER_BUILTINS)
     return Preprocessed(
-        line_count, pieces, code, directives, entries, frozenset(other_files), hides
+        line_counts, pieces, code, directives, entries, frozenset(other_files), hides
     )
+
+
+def source_size(outputs: Iterable[Preprocessed]) -> int:
+    """Takes the outputs of one source's commands. Gives its lines as a snapshot counts them."""
+    most: Counter[str] = Counter()
+    for output in outputs:
+        most |= output.line_counts
+    return most.total()
 
 
 def text_change(
@@ -146,13 +154,9 @@ def _read(text: bytes) -> tuple[Piece, bytes, int] | None:
     """A piece, its code without markers and indentation, and its size as a load counts it."""
     if not (piece := read_piece(text)):
         return None
-    lines = (line.strip() for line in text.split(b"\n")[1:] if not _NOT_CODE.match(line))
-    code = b"".join(line + b"\n" for line in lines if line)
-    return (
-        piece,
-        _shared(code),
-        piece.line_count - text.count(b"\n#define ") - text.count(b"\n#undef "),
-    )
+    code = b"".join(line + b"\n" for line in code_lines(text))
+    definitions = text.count(b"\n#define ") + text.count(b"\n#undef ")
+    return piece, _shared(code), piece.line_count - definitions
 
 
 @lru_cache(maxsize=50_000)

@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
     candidate: Candidate
     outcome: Outcome
-    saved_lines: int | None = None  # measured, over all compile commands
+    saved_lines: int | None = None  # measured
     moved_to: Sequence[str] = ()  # the sources that get the include
     reason: str | None = None  # why it is needed or untried
 
@@ -49,7 +49,7 @@ class Progress(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """The result of a search. All sizes are preprocessed lines, over all compile commands."""
+    """The result of a search. Sizes are preprocessed lines, counted as in a snapshot."""
 
     verdicts: list[Verdict]  # in the order of the candidates
     patch: bytes

@@ -29,8 +29,8 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 def search(plan: Plan, tell: Callable[[Progress], None]) -> Findings:
     """Runs the commands of a compilation database to judge each candidate, in the order given.
 
-    Nothing is written in the project's tree. After Ctrl-C it gives what
-    has been proved, unless no trial has started yet.
+    Nothing is written in the project's tree. After Ctrl-C it gives what has been proved, unless
+    no trial has started yet.
     """
     database, root, loaded_at, candidates = plan
     commands = read_commands(database)
@@ -83,7 +83,7 @@ class _Judge:
         own = [path for path in build.texts if path.startswith(f"{build.root}/")]
         self._generated = generated_files(own, build.root) | (build.texts.keys() - own)
         self._included = build.included_files()
-        sources = sum(not unit.is_header for unit in build.preprocessed)
+        sources = len({unit.path for unit in build.preprocessed if not unit.is_header})
         self._least_saving = max(1, _LEAST_SAVING * build.line_count() / max(1, sources))
         self._failures: Counter[Unit] = Counter()
         self._last_trial: dict[Unit, Future[Verdict]] = {}

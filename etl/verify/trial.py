@@ -4,7 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from etl.verify.build import Build, Compiled, Failure
+from etl.verify.build import Build, Compiled, Failure, size_of
 from etl.verify.checks import Passed, check, confirm
 from etl.verify.moves import Move, move_into
 from etl.verify.preprocessed import Entry
@@ -160,8 +160,7 @@ class Trial:
         return {path: edited(texts[path], edits[path], steady=steady) for path in edits}
 
     def _saving(self) -> int:
-        return sum(
-            self._build.preprocessed[unit].line_count - passed.preprocessed.line_count
-            for unit, passed in self._passed.items()
-            if not unit.is_header
-        )
+        sources = {unit.path for unit in self._passed}
+        before = {u: output for u, output in self._build.preprocessed.items() if u.path in sources}
+        after = before | {unit: passed.preprocessed for unit, passed in self._passed.items()}
+        return size_of(before) - size_of(after)

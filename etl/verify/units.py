@@ -44,8 +44,7 @@ class Unit(NamedTuple):
     def language(self) -> str:
         """As the flag `-x` names it."""
         compiler, *rest = self.command.arguments
-        named = [f[-1].removeprefix("-x") for f in flags.grouped(rest) if f[0].startswith("-x")]
-        if named:
+        if named := flags.languages(flags.grouped(rest)):
             return named[-1]
         language = _LANGUAGES.get(extension(self.command.source), "c++")
         is_cxx = "++" in base_name(compiler) or self.command.source.endswith(".C")

@@ -39,7 +39,7 @@ def test_each_way_to_reach_a_header_leads_into_the_copy(etl, compiler):
         project.add("src/main.c", compiler, flag)
     verdicts = project.load().verify("--only", "api.h")
     assert {key: row["verdict"] for key, row in verdicts.items()} == EXPECTED
-    assert verdicts["include/api.h", "include/spare.h"]["saved_lines"] == 6 * 60
+    assert verdicts["include/api.h", "include/spare.h"]["saved_lines"] == 60
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)

@@ -121,11 +121,10 @@ def _command(entry: _Entry, made_from: Mapping[str, str]) -> Command | None:
 def _compiles_a_source(compiler: str, all_flags: list[flags.Flag], file: str) -> bool:
     if ("-cc1",) in all_flags:  # Clang's call of itself, which a recorder of processes may catch
         return False
-    languages = [flag[-1].removeprefix("-x") for flag in all_flags if flag[0].startswith("-x")]
     return bool(("-c",) in all_flags or _COMPILER.fullmatch(base_name(compiler))) and (
         is_source(file)
         or extension(file) in _ASSEMBLER_EXTENSIONS
-        or any(language in _PREPROCESSED_LANGUAGES for language in languages)
+        or any(language in _PREPROCESSED_LANGUAGES for language in flags.languages(all_flags))
     )
 
 

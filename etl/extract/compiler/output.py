@@ -17,7 +17,7 @@ _NAME = rb'"((?:[^"\\\n]++|\\.)*+)"'
 _CHANGE_OF_FILE = re.compile(rb'\n#(?= \d+ "(?:[^"\\\n]++|\\.)*+" [12])')
 _MARKER = re.compile(rb"\n# (\d{1,10}) " + _NAME + rb"( [12])?")
 _INCLUDE = re.compile(rb'\n#(include|include_next|import|__include_macros) ([<"])(.*?)[>"].*')
-_NOT_CODE = re.compile(rb'\n#(?: \d+ "|(?:include|include_next|import|__include_macros) [<"])')
+_NOT_CODE = re.compile(rb'\n#(?: \d+ "|(?:include|include_next|import|__include_macros) [<"]).*')
 _ONLY_MARKERS = re.compile(rb'(?:\s*\n# \d+ ".*)*+\s*')
 _ESCAPE = re.compile(rb"\\([0-3][0-7][0-7]|.)")
 _RAW_STRING_START = re.compile(rb'R"([^\s()\\]{0,16})\(')
@@ -55,6 +55,7 @@ def split_pieces(output: bytes) -> list[bytes]:
 
 def read_piece(text: bytes) -> Piece | None:
     """Reads one text of `split_pieces`. Gives None if it does not start with a marker."""
+    line_count = len(code_lines(text))
     text = b"\n#" + text
     if not (first := _MARKER.match(text)):
         return None
@@ -73,20 +74,16 @@ def read_piece(text: bytes) -> Piece | None:
         step="enter" if first[3] == b" 1" else "return" if first[3] else "start",
         name=_name(first),
         last_name=_name(_last_marker(text, 0, len(text)) or first),
-        line_count=_code_lines(text),
+        line_count=line_count,
         directives=tuple(directives),
         ends_with_directive=bool(directives and _ONLY_MARKERS.fullmatch(text, after_last)),
     )
 
 
-def count_lines(output: bytes) -> int:
-    """Gives the size of a whole output: its lines, less blank ones, markers and includes."""
-    return _code_lines(b"\n" + _without_false_directives(output))
-
-
-def _code_lines(text: bytes) -> int:
-    lines = text.translate(None, b" \t\r\f\v").split(b"\n")
-    return len(lines) - lines.count(b"") - len(_NOT_CODE.findall(text))
+def code_lines(text: bytes) -> list[bytes]:
+    """Gives the lines that one text of `split_pieces` counts, without their indentation."""
+    lines = _NOT_CODE.sub(b"", b"\n#" + text).split(b"\n")
+    return list(filter(None, map(bytes.strip, lines)))
 
 
 def _last_marker(text: bytes, start: int, end: int) -> re.Match[bytes] | None:

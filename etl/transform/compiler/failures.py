@@ -21,7 +21,8 @@ def failures(build: Build, labels: Mapping[str, str]) -> dict[int, Problem]:
     found = {}
     for position, unit in enumerate(build.units):
         if unit.error:
-            found[position] = Problem(labels[unit.source], "failed", unit.error)
+            message = unit.error.removeprefix(f"{build.layout.root}/")
+            found[position] = Problem(labels[unit.source], "failed", message)
         elif not_found and (readings := not_found.keys() & unit.readings):
             found[position] = Problem(labels[unit.source], "unresolved", not_found[min(readings)])
     return found
