@@ -7,9 +7,9 @@ import numpy as np
 
 from etl.records.arrays import Flags, Ints
 from etl.transform.doxygen import doubts
-from etl.transform.doxygen.choices import Choices, choose
+from etl.transform.doxygen.listings.choices import Choices, choose
+from etl.transform.doxygen.listings.mentions import Mentions
 from etl.transform.doxygen.maps.evidence import MapEvidence, count_unnamed, weigh_maps
-from etl.transform.doxygen.mentions import Mentions
 from etl.transform.doxygen.statements import Statements
 from etl.transform.facts import Facts, File, Unseen
 from etl.transform.graph.closure import all_pairs

@@ -8,9 +8,9 @@ import numpy as np
 import rustworkx as rx
 
 from etl.records.arrays import Ints
+from etl.transform.doxygen.listings.meanings import Cause
+from etl.transform.doxygen.listings.mentions import Mentions
 from etl.transform.doxygen.maps.trust import Trust
-from etl.transform.doxygen.meanings import Cause
-from etl.transform.doxygen.mentions import Mentions
 from etl.transform.doxygen.statements import Statements
 from etl.transform.facts import Doubt, File
 from etl.transform.graph.digraph import as_tuples, digraph

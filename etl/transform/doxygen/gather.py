@@ -4,17 +4,17 @@ from functools import partial
 
 from etl.records.doxygen import Site
 from etl.records.snapshot import Heading, Options
-from etl.transform.doxygen.catalog import Catalog
 from etl.transform.doxygen.conclusions import conclude
-from etl.transform.doxygen.contradictions import settle_contradictions
-from etl.transform.doxygen.current import current_files, report_empty_run
-from etl.transform.doxygen.entries import Resolver
-from etl.transform.doxygen.labels import describe_files
-from etl.transform.doxygen.lists import resolve_lists
+from etl.transform.doxygen.documents.current import current_files, report_empty_run
+from etl.transform.doxygen.documents.problems import Problems
+from etl.transform.doxygen.files.catalog import Catalog
+from etl.transform.doxygen.files.labels import describe_files
+from etl.transform.doxygen.listings.mentions import find_mentions
+from etl.transform.doxygen.lists.contradictions import settle_contradictions
+from etl.transform.doxygen.lists.entries import Resolver
+from etl.transform.doxygen.lists.resolving import resolve_lists
 from etl.transform.doxygen.maps.boxes import name_boxes
 from etl.transform.doxygen.maps.placement import place_maps
-from etl.transform.doxygen.mentions import find_mentions
-from etl.transform.doxygen.problems import Problems
 from etl.transform.doxygen.rows import site_rows
 from etl.transform.doxygen.statements import collect_statements, drawn_edges
 from etl.transform.facts import Gathered

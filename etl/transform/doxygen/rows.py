@@ -6,7 +6,7 @@ import numpy as np
 
 from etl.records.doxygen import Document
 from etl.records.snapshot import Rows
-from etl.transform.doxygen.current import Current
+from etl.transform.doxygen.documents.current import Current
 from etl.transform.doxygen.maps.links import Links
 from etl.transform.doxygen.maps.placed_map import PlacedMap
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from etl.file_kinds import is_c_family, is_source
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.current import Current
-from etl.transform.doxygen.lists import Lists
+from etl.transform.doxygen.documents.current import Current
+from etl.transform.doxygen.files.catalog import Catalog
+from etl.transform.doxygen.listings.mentions import Mentions
+from etl.transform.doxygen.lists.resolving import Lists
 from etl.transform.doxygen.maps.columns import MapColumns, as_columns
 from etl.transform.doxygen.maps.placed_map import PlacedMap
-from etl.transform.doxygen.mentions import Mentions
 from etl.transform.graph.digraph import flags, union
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from etl import page_names
 from etl.records.arrays import NONE
-from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.lists import Lists
+from etl.transform.doxygen.files.catalog import Catalog
+from etl.transform.doxygen.lists.resolving import Lists
 from etl.transform.doxygen.maps.links import Links
 from etl.transform.doxygen.maps.placed_map import PlacedMap
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from etl.file_kinds import is_source
 from etl.records.snapshot import Direction
-from etl.transform.doxygen.catalog import Catalog
+from etl.transform.doxygen.documents.problems import Problems
+from etl.transform.doxygen.files.catalog import Catalog
 from etl.transform.doxygen.maps.placed_map import PlacedMap
-from etl.transform.doxygen.problems import Problems
 
 _OPPOSITE: dict[Direction, Direction] = {"includes": "included-by", "included-by": "includes"}
 _UNDECIDED = (

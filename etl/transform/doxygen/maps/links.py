@@ -8,7 +8,7 @@ import numpy as np
 from etl import page_names
 from etl.records.arrays import NONE, Ints
 from etl.records.doxygen import Link, Map
-from etl.transform.doxygen.catalog import Catalog
+from etl.transform.doxygen.files.catalog import Catalog
 
 
 class Links:

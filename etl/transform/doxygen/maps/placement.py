@@ -9,13 +9,13 @@ from etl import page_names
 from etl.file_kinds import base_name, is_c_family
 from etl.records.arrays import NONE
 from etl.records.snapshot import Direction
-from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.current import Current
+from etl.transform.doxygen.documents.current import Current
+from etl.transform.doxygen.documents.problems import Problems
+from etl.transform.doxygen.files.catalog import Catalog
 from etl.transform.doxygen.maps.direction import settle_directions
 from etl.transform.doxygen.maps.links import Links
 from etl.transform.doxygen.maps.placed_map import PlacedMap
 from etl.transform.doxygen.maps.roots import find_roots
-from etl.transform.doxygen.problems import Problems
 
 # An SVG has labels and edges, and a map file has the ids that a map in a page has lost.
 _PREFERENCE = {"svg": 0, "map": 1, "html": 2}

@@ -9,9 +9,9 @@ from collections import defaultdict
 
 from etl import page_names
 from etl.file_kinds import base_name
-from etl.transform.doxygen.catalog import Catalog
+from etl.transform.doxygen.documents.problems import Problems
+from etl.transform.doxygen.files.catalog import Catalog
 from etl.transform.doxygen.maps.placed_map import PlacedMap
-from etl.transform.doxygen.problems import Problems
 
 _SHORT_NAME = "no page shows it, and under SHORT_NAMES its links may be those of an older run"
 _NO_PATH = "it has neither Doxygen's file name nor a path, so nothing tells whose graph it is"

@@ -2,10 +2,10 @@
 
 import rustworkx as rx
 
-from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.lists import Lists
+from etl.transform.doxygen.documents.problems import Problems
+from etl.transform.doxygen.files.catalog import Catalog
+from etl.transform.doxygen.lists.resolving import Lists
 from etl.transform.doxygen.maps.placed_map import PlacedMap
-from etl.transform.doxygen.problems import Problems
 from etl.transform.graph.digraph import digraph
 
 

@@ -12,11 +12,11 @@ from msgspec import Struct
 from etl.file_kinds import extension, is_c_family
 from etl.records.arrays import Ints
 from etl.records.listing import Directive, Listing
-from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.current import Current
-from etl.transform.doxygen.entries import Resolver
-from etl.transform.doxygen.lists import Entry, Lists
-from etl.transform.doxygen.meanings import Cause, Finder, Meaning
+from etl.transform.doxygen.documents.current import Current
+from etl.transform.doxygen.files.catalog import Catalog
+from etl.transform.doxygen.listings.meanings import Cause, Finder, Meaning
+from etl.transform.doxygen.lists.entries import Resolver
+from etl.transform.doxygen.lists.resolving import Entry, Lists
 from etl.transform.graph.digraph import as_tuples
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from etl.file_kinds import LISTED_EXTENSIONS, STANDARD_HEADERS, base_name, extension, has_tail
 from etl.records.doxygen import Include
-from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.current import Current
+from etl.transform.doxygen.documents.current import Current
+from etl.transform.doxygen.files.catalog import Catalog
 from etl.transform.doxygen.maps.placed_map import PlacedMap
 
 

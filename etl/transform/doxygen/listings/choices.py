@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from etl.records.arrays import Ints
-from etl.transform.doxygen.mentions import Mention
+from etl.transform.doxygen.listings.mentions import Mention
 from etl.transform.facts import IncludeLine, PossibleInclude, Reason
 from etl.transform.graph.digraph import as_edges, as_tuples
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from etl.file_kinds import MODULE_EXTENSIONS, PARSED_EXTENSIONS, extension, is_c_family
 from etl.records.arrays import Ints
 from etl.records.doxygen import FileEntry, Include
-from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.current import Current, Described
-from etl.transform.doxygen.entries import Resolver
+from etl.transform.doxygen.documents.current import Current, Described
+from etl.transform.doxygen.documents.problems import Problems
+from etl.transform.doxygen.files.catalog import Catalog
+from etl.transform.doxygen.lists.entries import Resolver
 from etl.transform.doxygen.maps.placed_map import PlacedMap
-from etl.transform.doxygen.problems import Problems
 from etl.transform.graph.digraph import as_edges, flags, reaching
 
 _FIRST_WITH_MODULES = (1, 9, 8)

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 from etl.file_kinds import STANDARD_HEADERS, base_name, has_tail, is_system_header
-from etl.transform.doxygen.catalog import Catalog
+from etl.transform.doxygen.files.catalog import Catalog
 
 # Why the meaning of an include is in doubt. `doubts.py` has a sentence for each.
 Cause: TypeAlias = Literal[

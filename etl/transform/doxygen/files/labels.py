@@ -8,7 +8,7 @@ from etl import page_names
 from etl.file_kinds import base_name, has_tail, is_source
 from etl.records.arrays import Flags
 from etl.records.listing import Listing
-from etl.transform.doxygen.catalog import Catalog
+from etl.transform.doxygen.files.catalog import Catalog
 from etl.transform.facts import File, Kind
 
 

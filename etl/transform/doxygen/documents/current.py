@@ -8,8 +8,8 @@ from etl import page_names
 from etl.file_kinds import PARSED_EXTENSIONS, base_name, extension, is_c_family
 from etl.records.doxygen import Document, FileEntry, Index, IndexEntry
 from etl.records.listing import Listing
-from etl.transform.doxygen.catalog import Catalog
-from etl.transform.doxygen.problems import Problems
+from etl.transform.doxygen.documents.problems import Problems
+from etl.transform.doxygen.files.catalog import Catalog
 
 _UNSTATED = (None, "", "My Project")  # the last is the default PROJECT_NAME
 

@@ -1,0 +1,1 @@
+"""The direct includes that Doxygen recorded, on the page of a file or in its XML."""
