@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 import uuid
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,9 @@ from etl.database.address import ADDRESS_VARIABLE, SCHEMA_VARIABLE
 from tests.support import need, postgres
 from tests.support.doxygen import run_doxygen
 from tests.support.sample import PROJECT
+
+# A shell starts a background job with Ctrl-C ignored, and the tests' processes would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Result(NamedTuple):

@@ -29,7 +29,6 @@ ID = BigInteger().with_variant(Integer, "sqlite")
 NAME = Text().with_variant(Text(collation="C"), "postgresql")
 
 
-
 def _key(name: str) -> Column[int]:
     return Column(name, ID, primary_key=True, autoincrement=False)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from etl.database.writing import is_postgres
+from etl.database.writing import build_sqlite_index, is_postgres
 from etl.records.arrays import NONE
 
 Columns = dict[str, Any]
@@ -35,7 +35,7 @@ def indexing_late(connection: sa.Connection, table: sa.Table, new_rows: int) -> 
         index.drop(connection)
     yield
     for index in table.indexes if is_late else ():
-        index.create(connection)
+        build_sqlite_index(connection, index)
 
 
 def _is_all_integers(columns: Columns) -> bool:

@@ -89,10 +89,7 @@ def test_a_killed_first_load_does_not_hinder_the_next(etl, database):
 @pytest.mark.skipif(WORKER_COUNT == 1, reason="one core has no worker processes")
 @pytest.mark.parametrize("fault", ["interrupt", "dead worker"])
 def test_ctrl_c_and_a_dead_worker(etl, large, states, fault):
-    def heed_ctrl_c():  # a test run started in the background passes on that it is ignored
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    process = start("load", large, "--snapshot", "main", preexec_fn=heed_ctrl_c)
+    process = start("load", large, "--snapshot", "main")
     workers = wait_for(psutil.Process(process.pid).children)
     if fault == "interrupt":
         os.killpg(process.pid, signal.SIGINT)
