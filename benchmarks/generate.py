@@ -37,6 +37,43 @@ def library(modules: int, seed: int = 0) -> Project:
     return project
 
 
+def layered(modules: int, seed: int = 0) -> Project:
+    """A platform layer of 400 headers under modules of 50 headers and 50 sources each.
+
+    A module uses a few earlier ones. With 200 modules there are about 12 million pairs.
+    """
+    chance = random.Random(seed)
+    externals = [f"system_{number}" for number in range(90)]
+    project: Project = {}
+
+    def add(path: str, *choices: tuple[list[str], int]) -> str:
+        picks = (chance.choices(paths, k=count) for paths, count in choices if paths)
+        project[path] = list(dict.fromkeys(name for pick in picks for name in pick))
+        return path
+
+    base: list[str] = []
+    for number in range(400):
+        base.append(add(f"base/layer{number // 25}/b{number}.h", (base[-100:], 4), (externals, 2)))
+    earlier: list[list[str]] = []
+    for module in range(modules):
+        chosen = chance.choices(earlier[:25], k=2) + chance.choices(earlier) if earlier else []
+        used = [header for other in chosen for header in other]
+        own: list[str] = []
+        for number in range(50):
+            stem = f"mod/m{module}/m{module}f{number}"
+            own.append(add(f"{stem}.h", (own, 1), (base, 2), (used, number % 2), (externals, 1)))
+            add(f"{stem}.cpp", (own[-1:], 1), (own, 4), (base, 3), (used, 6), (externals, 3))
+        earlier.append(own)
+    return project
+
+
+def precompiled(sources: int) -> Project:
+    """Every source includes one header, which pulls in a whole platform layer."""
+    base = layered(modules=0)
+    everything = {"pch.h": list(base)[-100:]}
+    return base | everything | {f"s{number}.cpp": ["pch.h"] for number in range(sources)}
+
+
 def chain(length: int) -> Project:
     names = ["main.cpp", *(f"h{number}.h" for number in range(length))]
     return {name: names[at + 1 : at + 2] for at, name in enumerate(names)}

@@ -1,11 +1,12 @@
-"""What a user would write in place of `etl load`. These keep raw areas only.
+"""What a user would write in place of `etl load`. Each does only a part of the job.
 
-python -m benchmarks.scripts {sqlalchemy,sqlite3} FOLDER DATABASE
-python -m benchmarks.scripts pages FOLDER
+python -m benchmarks.scripts {sqlalchemy,sqlite3} MAPS DATABASE
+python -m benchmarks.scripts closure XML DATABASE
+python -m benchmarks.scripts pages HTML
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from lxml import etree
@@ -18,7 +19,7 @@ def _maps(folder: str) -> Iterator[etree._Element]:
 
 
 def with_sqlalchemy(folder: str, address: str) -> None:
-    """lxml and SQLAlchemy Core: quicker than pandas, sqlite-utils and dlt."""
+    """Stores raw areas by lxml and SQLAlchemy Core: quicker than pandas, sqlite-utils and dlt."""
     import sqlalchemy as sa
 
     columns = (sa.Column(n, sa.Text, index=n in ("map", "href")) for n in ("map", *ATTRIBUTES))
@@ -42,6 +43,7 @@ def with_sqlalchemy(folder: str, address: str) -> None:
 
 
 def with_sqlite3(folder: str, path: str) -> None:
+    """Stores raw areas by lxml and the bare driver."""
     import sqlite3
 
     with sqlite3.connect(path) as connection:
@@ -56,14 +58,48 @@ def with_sqlite3(folder: str, path: str) -> None:
             connection.execute(f"CREATE INDEX raw_areas_{column} ON raw_areas ({column})")
 
 
+def store_closure(folder: str, path: str) -> None:
+    """Stores every (file, header) pair by a recursive query, with no names, depths or savings."""
+    import sqlite3
+
+    numbers: dict[str | None, int] = {}
+    includes = {
+        (
+            numbers.setdefault(document.stem, len(numbers)),
+            numbers.setdefault(entry.get("refid", entry.text), len(numbers)),
+        )
+        for document in Path(folder).glob("*.xml")
+        for entry in etree.parse(document).iter("includes")
+    }
+    with sqlite3.connect(path) as connection:
+        connection.execute("CREATE TABLE direct (a, b, PRIMARY KEY (a, b)) WITHOUT ROWID")
+        connection.executemany("INSERT INTO direct VALUES (?, ?)", sorted(includes))
+        connection.execute("""
+            CREATE TABLE pairs AS
+            WITH RECURSIVE found (a, b) AS (
+                SELECT a, b FROM direct
+                UNION
+                SELECT found.a, direct.b FROM found INNER JOIN direct ON found.b = direct.a
+            )
+            SELECT a, b FROM found
+        """)
+        for column in "ab":
+            connection.execute(f"CREATE INDEX pairs_{column} ON pairs ({column})")
+
+
 def parse_pages(folder: str) -> None:
+    """Parses each page, and keeps nothing."""
     parser = etree.HTMLParser()
     for page in Path(folder).rglob("*.html"):
         etree.parse(page, parser)
 
 
+SCRIPTS: dict[str, Callable[..., None]] = {
+    "sqlalchemy": with_sqlalchemy,
+    "sqlite3": with_sqlite3,
+    "closure": store_closure,
+    "pages": parse_pages,
+}
+
 if __name__ == "__main__":
-    if sys.argv[1] == "pages":
-        parse_pages(sys.argv[2])
-    else:
-        {"sqlalchemy": with_sqlalchemy, "sqlite3": with_sqlite3}[sys.argv[1]](*sys.argv[2:])
+    SCRIPTS[sys.argv[1]](*sys.argv[2:])
