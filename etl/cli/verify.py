@@ -3,11 +3,12 @@
 import os
 import shlex
 import shutil
+import signal
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import get_args
 
 import click
@@ -33,7 +34,7 @@ def verified_cuts(plan: Plan, patch_name: str | None, form: str) -> Output:
         _say("No patch will be written. For one, add -o cuts.patch.")
     started = time.monotonic()
     # Opened first, so that a name that cannot be written does not cost the whole search.
-    with output_file(patch_name) if patch_name else nullcontext() as patch_file:
+    with _stopping_gently(), output_file(patch_name) if patch_name else nullcontext() as patch_file:
         try:
             findings = search(plan, _show_progress)
         finally:
@@ -49,6 +50,16 @@ def verified_cuts(plan: Plan, patch_name: str | None, form: str) -> Output:
         columns = ["file", "header", "verdict", "saved_lines", "detail"]
         return Output(columns, list(map(_for_people, findings.verdicts)), notes, status=status)
     return Output(_COLUMNS, list(map(_for_programs, findings.verdicts)), notes, status=status)
+
+
+@contextmanager
+def _stopping_gently() -> Iterator[None]:
+    """Takes SIGTERM for Ctrl-C, so that `timeout` too keeps what is proved and leaves no copy."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def _show_progress(progress: Progress) -> None:

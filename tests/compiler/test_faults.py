@@ -1,16 +1,14 @@
 """Whatever stops a load, no process is left and the old snapshot is whole."""
 
 import signal
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import psutil
 import pytest
 
 from etl import limits
-from tests.support.compiler import write_build, write_database
+from tests.support.compiler import has_ended, wait_until, write_build, write_database
+from tests.support.processes import finish, start
 
 FILES = {"a.c": '#include "a.h"\n', "b.c": "", "a.h": "int a;\n"}
 # Like gcc, it leaves the work to a child.
@@ -31,30 +29,13 @@ def with_compiler(script):
     return write_database(Path.cwd(), [("a.c", "gcc -c a.c"), ("b.c", "./fake-cc -c b.c")])
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def has_ended(pid):
-    try:
-        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal(old_snapshot, sent):
-    # A shell starts background jobs, such as a test run, with Ctrl-C ignored.
-    main = "import signal, etl.cli; signal.signal(2, signal.default_int_handler); etl.cli.main()"
-    command = [sys.executable, "-c", main, "load", with_compiler(HANGS)]
-    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as load:
-        wait_until(Path("pids").exists)
-        started = [child.pid for child in load.children(recursive=True)]
-        load.send_signal(sent)
-        assert load.communicate()[1].strip() == ("Interrupted." if sent == signal.SIGINT else "")
+    load = start("load", with_compiler(HANGS))
+    wait_until(Path("pids").exists)
+    started = [child.pid for child in psutil.Process(load.pid).children(recursive=True)]
+    load.send_signal(sent)
+    assert finish(load)[1].strip() == ("Interrupted." if sent == signal.SIGINT else "")
     assert len(started) >= 2
     wait_until(lambda: all(map(has_ended, started)))
 

@@ -4,8 +4,10 @@ import json
 import os
 import shlex
 import subprocess
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.support import need_program
@@ -59,3 +61,17 @@ def own_includes(etl):
 def state_of(folder):
     """Every file below a folder, with its size and the time of its last change."""
     return {p: (p.lstat().st_size, p.lstat().st_mtime_ns) for p in Path(folder).rglob("*")}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from tests.support.cuts import COMPILERS, Project, heavy
+from tests.support.compiler import both_compilers
+from tests.support.cuts import Project, heavy
 
-both_compilers = pytest.mark.parametrize("compiler", COMPILERS)
 PRINTF = 'extern "C" int printf(const char*, ...);\n'
 
 
