@@ -137,6 +137,8 @@ def test_entries_that_compile_no_c_are_not_run(etl, tmp_path):
         ("touch made && gcc -c b.c", "needs a shell"),
         ("gcc -c b.c > made", "needs a shell"),
         ("CPATH=. gcc -c b.c", "needs a shell"),
+        ("touch made b.c", "names no known compiler"),
+        ("", "names no known compiler"),
         ("gcc -c 'b.c", "never closed"),
         ("gcc -c other.c", "does not name it"),
         ("gcc @absent.rsp -c b.c", "absent.rsp does not exist"),

@@ -22,6 +22,7 @@ _MSVC = re.compile(
 )
 _SHELL_OPERATOR = re.compile(r"&&?|\|\|?|;|<|\d?>.*")
 _ASSIGNMENT = re.compile(r"\w+=")
+_NO_COMPILER = "its command has no -c and names no known compiler, so it was not run"
 _ASSEMBLER_EXTENSIONS = ("s", "sx")
 _PREPROCESSED_LANGUAGES = ("c", "c++", "objective-c", "objective-c++", "assembler-with-cpp")
 
@@ -62,14 +63,20 @@ def read_commands(path: Path) -> list[Command]:
         for entry in entries
         if extension(entry.output) in ("pch", "gch") and extension(entry.file) in HEADER_EXTENSIONS
     }
-    commands = []
+    commands, passed_over = [], []
     for entry in entries:
         try:
-            commands.append(_command(entry, made_from))
+            if command := _command(entry, made_from):
+                commands.append(command)
+            elif is_source(entry.file):
+                passed_over.append(Command(entry.directory, entry.file, error=_NO_COMPILER))
         except (DamagedDocumentError, OSError) as error:
             if is_source(entry.file):
                 commands.append(Command(entry.directory, entry.file, error=str(error)))
-    return [command for command in dict.fromkeys(commands) if command]
+    # A source may have other entries, as for a linter. One with no compiler must not go missing.
+    compiled = {os.path.normpath(command.path) for command in commands}
+    commands += [c for c in passed_over if os.path.normpath(c.path) not in compiled]
+    return list(dict.fromkeys(commands))
 
 
 def _read_entries(path: Path) -> list[_Entry]:

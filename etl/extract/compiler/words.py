@@ -1,5 +1,6 @@
 """The words of a command line, found without a shell."""
 
+import codecs
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -50,7 +51,7 @@ def with_response_files(words: Iterable[str], directory: str) -> list[str]:
                 raise DamagedDocumentError(
                     f"its response files hold more than {limits.COMMAND_BYTES:,} bytes"
                 )
-            text = Path(path).read_text("utf-8-sig", "surrogateescape")
+            text = os.fsdecode(Path(path).read_bytes().removeprefix(codecs.BOM_UTF8))
             yield from expand(split(text), depth + 1)
 
     return list(expand(words, 0))
