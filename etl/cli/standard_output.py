@@ -24,7 +24,7 @@ def prepare() -> None:
     # With PYTHONUNBUFFERED, Python drops the rest of a write that the system took only in part.
     if isinstance(raw := stream.buffer, io.RawIOBase):
         stream.detach()
-        stream = sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), line_buffering=True)
+        stream = sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw))
     stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 

@@ -1,10 +1,9 @@
 """A read-only look at the database. All its queries see the same state, even during a load."""
 
 import sqlite3
-from collections import namedtuple
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from functools import cache, lru_cache
+from functools import lru_cache
 from threading import current_thread, main_thread
 from typing import Any, NamedTuple, TypeVar
 
@@ -54,11 +53,6 @@ class Session:
         assert tuple(columns) == record._fields, f"{query}.sql does not give a {record.__name__}"
         return list(map(record._make, rows))
 
-    def ask(self, query: str, **parameters: object) -> Table:
-        """Runs a file of `sql/queries`. The rows have the columns as attributes."""
-        columns, rows = self.run(bundled_sql.read("queries", query), **parameters)
-        return Table(columns, list(map(_row_type(tuple(columns))._make, rows)))
-
     @contextmanager
     def stream(self, query: str, parameters: Mapping[str, object]) -> Iterator[Stream]:
         """Runs a query whose result may not fit in memory. Use the rows inside the block."""
@@ -88,11 +82,6 @@ class Session:
             return None
         versions = self.run("SELECT version_num FROM alembic_version").rows
         return str(versions[0][0]) if versions else None
-
-
-@cache
-def _row_type(columns: tuple[str, ...]) -> Any:
-    return namedtuple("Row", columns)
 
 
 @lru_cache

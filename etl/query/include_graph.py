@@ -6,7 +6,7 @@ fewest possible steps, then the shortest, then the first by its labels, read fro
 
 import heapq
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -76,35 +76,52 @@ class IncludeGraph:
 
         They take possible steps only if asked to, and never an `omitted` (file, header).
         """
-        return self._search(file, forward=True, possible=possible, omitted=omitted)
+        nearest = self._search({file: 0}, forward=True, possible=possible, omitted=omitted)
+        return Chains(file, nearest, starts_at_root=True)
 
-    def chains_to(self, header: str, *, possible: bool = False) -> Chains:
-        """Gives the chains to a header from all that pull it in, over the union of the build."""
-        return self._search(header, forward=False, possible=possible, omitted=())
+    def chains_to(
+        self, header: str, *, possible: bool = False, depths: Mapping[str, int] = {}
+    ) -> Chains:
+        """Gives the chains to a header from all that pull it in, over the union of the build.
+
+        `depths` has files whose sure chain to the header is known to be that long. A chain stops
+        at the first of them, so the graph need not hold their includes.
+        """
+        nearest = self._search({header: 0, **depths}, forward=False, possible=possible, omitted=())
+        return Chains(header, nearest, starts_at_root=False)
 
     def _search(
-        self, root: str, *, forward: bool, possible: bool, omitted: Container[tuple[str, str]]
-    ) -> Chains:
-        """Dijkstra's search, where a chain's cost is (possible steps, steps, labels)."""
+        self,
+        starts: Mapping[str, int],
+        *,
+        forward: bool,
+        possible: bool,
+        omitted: Container[tuple[str, str]],
+    ) -> dict[str, Step]:
+        """Dijkstra's search, where a chain's cost is (possible steps, steps, labels).
+
+        Takes the files to start from, each with the steps that lie behind it already.
+        """
         nearest: dict[str, Step] = {}
         queue: list[tuple[int, int, tuple[str, ...], str, Step]] = []
 
-        def extend(possible_count: int, labels: tuple[str, ...], end: str) -> None:
+        def extend(possible_count: int, length: int, labels: tuple[str, ...], end: str) -> None:
             for step in self.steps_from(end) if forward else self.steps_to(end):
                 new_end = step.header if forward else step.file
                 if new_end in nearest or (step.is_possible and not possible) or step[:2] in omitted:
                     continue
                 longer = (*labels, new_end) if forward else (new_end, *labels)
                 cost = possible_count + step.is_possible
-                heapq.heappush(queue, (cost, len(longer), longer, new_end, step))
+                heapq.heappush(queue, (cost, length + 1, longer, new_end, step))
 
-        extend(0, (root,), root)
+        for start, length in starts.items():
+            extend(0, length, (start,), start)
         while queue:
-            possible_count, _, labels, end, step = heapq.heappop(queue)
+            possible_count, length, labels, end, step = heapq.heappop(queue)
             if end not in nearest:
                 nearest[end] = step
-                extend(possible_count, labels, end)
-        return Chains(root, nearest, forward)
+                extend(possible_count, length, labels, end)
+        return nearest
 
     @cached_property
     def _by_file(self) -> dict[str, list[Step]]:
@@ -137,6 +154,11 @@ def graph_above(snapshot: LoadedSnapshot, header: File, depth: int | None = None
     """Gives the includes that may lead to a header: all, or at least those within `depth` steps."""
     steps = snapshot.fetch(Step, "steps_above", file_id=header.file_id, depth=depth or 0)
     return IncludeGraph(steps)
+
+
+def graph_of_unsure_includers(snapshot: LoadedSnapshot, header: File) -> IncludeGraph:
+    """Gives the includes of the files that may pull in a header, but by no known sure chain."""
+    return IncludeGraph(snapshot.fetch(Step, "steps_of_unsure_includers", file_id=header.file_id))
 
 
 def omitted_includes(snapshot: LoadedSnapshot, source: File) -> set[Include]:

@@ -1,10 +1,11 @@
 """What one file pulls in, and what pulls in one header: surely, or under other macros."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from etl.query.caveats import ExternalsNotRead, NoSources, UnionOverBuild
 from etl.query.files import Found, Kind, file_caveats, file_completeness
-from etl.query.include_graph import Chains, Step, graph_above, graph_below
+from etl.query.include_graph import Chains, Step, graph_below, graph_of_unsure_includers
 from etl.query.results import Result
 from etl.query.snapshot import LoadedSnapshot
 
@@ -44,11 +45,13 @@ def includers(snapshot: LoadedSnapshot, found: Found, *, sources_only: bool) -> 
     """Gives what pulls in a header: the sure files, nearest first, and then the possible ones."""
     header = found.file
     rows = snapshot.fetch(_Row, "pulling_in", file_id=header.file_id)
+    depths = {row.label: row.depth for row in rows if row.depth}
     rows = [row for row in rows if row.kind == "source" or not sources_only]
     pull_ins = _sure(rows)
     if len(pull_ins) < len(rows):
-        chains = graph_above(snapshot, header).chains_to(header.label, possible=True)
-        pull_ins += _possible(rows, chains)
+        graph = graph_of_unsure_includers(snapshot, header)
+        chains = graph.chains_to(header.label, possible=True, depths=depths)
+        pull_ins += _possible(rows, chains, depths)
     caveats = found.caveats + snapshot.caveats()
     if sources_only and not snapshot.totals.source_count:
         caveats.append(NoSources())
@@ -64,13 +67,15 @@ def _sure(rows: list[_Row]) -> list[PullIn]:
     return sorted(pull_ins, key=_nearest_first)
 
 
-def _possible(rows: list[_Row], chains: Chains) -> list[PullIn]:
+def _possible(rows: list[_Row], chains: Chains, depths: Mapping[str, int] = {}) -> list[PullIn]:
+    """`depths` has the length of the rest of a chain that stops at one of those files."""
     pull_ins = []
     for row in rows:
         if row.is_possible:
             chain = chains.chain(row.label)
             through = tuple(step for step in chain if step.is_possible)
-            pull_ins.append(PullIn(row.label, row.kind, len(chain) or None, True, through))
+            depth = len(chain) + depths.get(chain[-1].header, 0) if chain else None
+            pull_ins.append(PullIn(row.label, row.kind, depth, True, through))
     return sorted(pull_ins, key=_nearest_first)
 
 

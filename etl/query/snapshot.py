@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from etl.database.address import Database
-from etl.database.reading import Record, Session, Table, reading
+from etl.database.reading import Record, Session, reading
 from etl.errors import EtlError
 from etl.query.caveats import Caveat, Completeness, FilesMayBeMissing, SnapshotInDoubt
 from etl.query.results import least_sure
@@ -115,11 +115,6 @@ class LoadedSnapshot:
         self.session = session
         self.name = next(iter(snapshots)) if name is None else name
         self.totals = snapshots[self.name]
-
-    def ask(self, query: str, **parameters: object) -> Table:
-        return self.session.ask(
-            query, snapshot=self.name, snapshot_id=self.totals.snapshot_id, **parameters
-        )
 
     def fetch(self, record: type[Record], query: str, **parameters: object) -> list[Record]:
         """Like `Session.fetch`, with `:snapshot` and `:snapshot_id` filled in."""
