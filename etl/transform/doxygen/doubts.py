@@ -35,7 +35,7 @@ _WORDINGS: dict[Cause, _Wording] = {
     "ambiguous": _Wording("conditional", ", which could be {other}", _LOAD_BUILD),
     "namesake": _Wording("conditional", ", which could also be the project's {other}", _LOAD_BUILD),
     "shadowing": _Wording("conditional", ", which could also be the system's", _LOAD_BUILD),
-    "unread": _Wording("likely", " in quotes, but Doxygen never read that file", _ADD_INPUT),
+    "unread": _Wording("likely", ", but Doxygen never read that file", _ADD_INPUT),
     "lineless": _Wording("likely", ", but no #include line of its listing does", _LOAD_BUILD),
     "undocumented": _Wording("partial", ", which could be an undocumented file", _LOAD_XML),
     "macro": _Wording("partial", ", a macro that could name any file", _LOAD_BUILD),

@@ -7,8 +7,8 @@ from etl.records.snapshot import Heading, Options
 from etl.transform.doxygen.conclusions import conclude
 from etl.transform.doxygen.documents.current import current_files, report_empty_run
 from etl.transform.doxygen.documents.problems import Problems
-from etl.transform.doxygen.files.catalog import Catalog
 from etl.transform.doxygen.files.labels import describe_files
+from etl.transform.doxygen.files.paths import catalog_files
 from etl.transform.doxygen.listings.mentions import find_mentions
 from etl.transform.doxygen.lists.contradictions import settle_contradictions
 from etl.transform.doxygen.lists.entries import Resolver
@@ -23,16 +23,20 @@ from etl.transform.facts import Gathered
 def gather(site: Site, options: Options) -> Gathered:
     """Gives a site's files and its own rows, and the way to its facts."""
     problems = Problems(site.documents)
-    catalog = Catalog()
+    current = current_files(site.documents, problems)
+    catalog = catalog_files(current)
 
-    current = current_files(site.documents, catalog, problems)
+    # What Doxygen recorded. Maps help to resolve the lists, and lists to name the maps' boxes.
     placed_maps, links, skipped_graphs = place_maps(current, catalog, options.direction, problems)
     resolver = Resolver(current, links.undocumented, catalog)
     lists = resolve_lists(current, placed_maps, resolver, catalog, problems)
     placed_maps = settle_contradictions(placed_maps, lists, catalog, problems)
     name_boxes(placed_maps, links, lists, catalog)
+
+    # What the text of the files says.
     drawn, _ = drawn_edges(placed_maps, catalog)
     mentions = find_mentions(current, lists, drawn, resolver, catalog)
+
     statements = collect_statements(placed_maps, lists, mentions, current, catalog)
     files = describe_files(catalog, statements.in_use, mentions.listings, options.strip_prefixes)
     if not files and not problems.found:

@@ -28,7 +28,8 @@ def read_file_page(key: str, page: Element) -> Content:
     else:
         require_own_page(page, key)
         name = base_name(page_names.decode(key))
-        if name not in heading and not is_c_family(name):  # a heading drops a "%"
+        # A heading drops a "%". The search page all_2 decodes as a folder, with no name.
+        if not name or (name not in heading and not is_c_family(name)):
             return Content()
 
     pictures = dict(_pictures(page))

@@ -22,8 +22,12 @@ _TAG = re.compile(r"<[^<>]*>")
 # "&amp;" comes last, or it could make new entities.
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&#39;": "'", "&#160;": " "}
 _ENTITIES |= {"&nbsp;": " ", "&amp;": "&"}
-_LATE_DIRECTIVE = re.compile(r"#[ \t]*(?:include|import|if|el|endif)")
-_NOT_PLAIN_CODE = re.compile(r"//|/\*|\*/|^\s*#\s*(?:define|error|warning|pragma)")
+# A C++20 header unit and an IDL import pull a file in too, and only new Doxygens record them.
+_IMPORT = re.compile(r'^[ \t]*(?:export[ \t]+)?import[ \t]*(?=["<][^\n;]*;)', re.MULTILINE)
+_INCLUDE = re.compile(r'#[ \t]*(?:include|import)\w*[ \t]*["<\\]')
+_DIRECTIVE = re.compile(r"#[ \t]*(?:include|import|if|el|endif)")
+_LEADING_COMMENT = re.compile(r"^(?:\s*/\*.*?\*/)*[\s/*]*")
+_FREE_TEXT = re.compile(r"//|/\*|\*/|^\s*#\s*(?:define|error|warning|pragma)")
 
 
 def read_html_listing(markup: str, name: str) -> Listing | None:
@@ -56,7 +60,7 @@ def _read_lines(numbers: list[int], lines: list[str], name: str) -> Listing:
     text = _TAG.sub("", "\n".join(lines))
     for entity, character in _ENTITIES.items():
         text = text.replace(entity, character)
-    listing = scan(text, name, numbers)
+    listing = scan(_IMPORT.sub("#import ", text) if "import" in text else text, name, numbers)
     listing.line_count = max(numbers, default=0)
     if joined := _joined_line(text, numbers):
         listing.flaw = f"Doxygen joined line {joined} to a later one when it left a comment out"
@@ -72,8 +76,14 @@ def _joined_line(text: str, numbers: list[int]) -> int | None:
     if not numbers or numbers[-1] == len(numbers):
         return None
     for line, number, following in zip(text.split("\n"), numbers, numbers[1:], strict=False):
-        if following > number + 1 and (late := _LATE_DIRECTIVE.search(line.lstrip(), 1)):
-            is_in_string = line.lstrip().count('"', 0, late.start()) % 2 == 1
-            if not is_in_string and not _NOT_PLAIN_CODE.search(line):
-                return number
+        if following > number + 1 and "#" in line and _has_late_directive(line):
+            return number
     return None
+
+
+def _has_late_directive(line: str) -> bool:
+    """Comments and messages often speak of an #if, so in those only a whole include counts."""
+    pattern = _INCLUDE if _FREE_TEXT.search(line) else _DIRECTIVE
+    line = _LEADING_COMMENT.sub("", line)
+    late = pattern.search(line, 1)
+    return late is not None and line.replace("'\"'", "").count('"', 0, late.start()) % 2 == 0

@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from etl import page_names
-from etl.file_kinds import PARSED_EXTENSIONS, base_name, extension, is_c_family
+from etl.file_kinds import is_c_family
 from etl.records.doxygen import Document, FileEntry, Index, IndexEntry
 from etl.records.listing import Listing
+from etl.transform.doxygen.documents.indexes import (
+    Indexing,
+    are_of_different_runs,
+    find_index,
+    in_layout_of,
+)
 from etl.transform.doxygen.documents.problems import Problems
-from etl.transform.doxygen.files.catalog import Catalog
 
 _UNSTATED = (None, "", "My Project")  # the last is the default PROJECT_NAME
 
@@ -27,11 +32,6 @@ class Listed(NamedTuple):
     document: Document
     path: str
     listing: Listing
-
-
-class _Indexing(NamedTuple):
-    document: Document
-    files: Index
 
 
 @dataclass
@@ -55,17 +55,17 @@ class Current:
         return str(votes.most_common(1)[0][0]) if votes else None
 
 
-def current_files(documents: list[Document], catalog: Catalog, problems: Problems) -> Current:
-    """Sorts out a site's documents, reports those that it leaves out, and notes files' paths."""
-    html, xml = (_indexing(documents, kind, problems) for kind in ("html", "xml"))
-    if html and xml and _are_of_different_runs(html, xml, documents):
+def current_files(documents: list[Document], problems: Problems) -> Current:
+    """Sorts out a site's documents, and reports those that it leaves out."""
+    html, xml = (find_index(documents, kind, problems) for kind in ("html", "xml"))
+    if html and xml and are_of_different_runs(html, xml, documents):
         detail = "the HTML and the XML are of different runs; only the XML is used"
         problems.add(html.document, "conflict", detail)
         html, documents = None, [document for document in documents if document.format == "xml"]
     html_index, xml_index = (indexing.files if indexing else None for indexing in (html, xml))
     documents = [
-        *_in_layout_of(html_index, [d for d in documents if d.format != "xml"]),
-        *_in_layout_of(xml_index, [d for d in documents if d.format == "xml"]),
+        *in_layout_of(html_index, [d for d in documents if d.format != "xml"]),
+        *in_layout_of(xml_index, [d for d in documents if d.format == "xml"]),
     ]
     index = xml_index or html_index
     current = Current(
@@ -80,7 +80,6 @@ def current_files(documents: list[Document], catalog: Catalog, problems: Problem
     )
     if indexing := xml or html:
         _check_index(indexing, current, problems)
-    _record_paths(current, catalog)
     return current
 
 
@@ -91,43 +90,6 @@ def report_empty_run(current: Current, problems: Problems) -> None:
         if not current.has_every_file:
             detail += ", or set EXTRACT_ALL = YES if none is documented"
         problems.add(document, "missing", detail)
-
-
-def _indexing(documents: list[Document], kind: str, problems: Problems) -> _Indexing | None:
-    found = [
-        _Indexing(d, d.content.index) for d in documents if d.format == kind and d.content.index
-    ]
-    if all(indexing.files == found[0].files for indexing in found):
-        return found[0] if found else None
-    for indexing in found:
-        problems.add(indexing.document, "conflict", "the folder has file indexes of different runs")
-    return None
-
-
-def _are_of_different_runs(html: _Indexing, xml: _Indexing, documents: list[Document]) -> bool:
-    stating = (d for d in documents if d is html.document or d.format == "xml")
-    versions = {document.content.version for document in stating} - {None}
-    shown, stated = _indexed_code(html.files), _indexed_code(xml.files)
-    return (
-        len(versions) > 1 or not shown <= stated or (html.files.has_every_file and shown != stated)
-    )
-
-
-def _indexed_code(index: Index) -> set[str]:
-    return {entry.key for entry in index.entries if extension(entry.path) in PARSED_EXTENSIONS}
-
-
-def _in_layout_of(index: Index | None, documents: list[Document]) -> list[Document]:
-    """Switching CREATE_SUBDIRS leaves every file behind once more, in the other place."""
-    if index is None:
-        return documents
-    copies = Counter(base_name(document.path) for document in documents)
-    return [
-        document
-        for document in documents
-        if copies[base_name(document.path)] == 1
-        or page_names.has_subfolders(document.path) == index.has_subfolders
-    ]
 
 
 def _described(
@@ -184,7 +146,7 @@ def _listings(
     return listings
 
 
-def _check_index(indexing: _Indexing, current: Current, problems: Problems) -> None:
+def _check_index(indexing: Indexing, current: Current, problems: Problems) -> None:
     entries = indexing.files.entries
     paths: defaultdict[str, list[str]] = defaultdict(list)
     for entry in entries:
@@ -206,25 +168,3 @@ def _check_index(indexing: _Indexing, current: Current, problems: Problems) -> N
             f"{len(absent)} of the files it lists have no page in the input, such as {absent[0]}"
         )
         problems.add(indexing.document, "missing", detail)
-
-
-def _record_paths(current: Current, catalog: Catalog) -> None:
-    for key, described in (current.pages | current.compounds).items():
-        catalog.offer_path(catalog.project_file(key), described.entry.path)
-    for key, listed in current.listings.items():
-        if key not in current.compounds:
-            catalog.offer_path(catalog.project_file(key), listed.path)
-    entries = current.html_index.entries if current.html_index else []
-    has_paths = current.html_index is not None and current.html_index.has_paths
-    # The index's tree can start below the top of the paths that the pages give.
-    tops = {
-        path.removesuffix(entry.path)
-        for entry in entries
-        if (path := catalog.paths.get(catalog.by_key.get(entry.key, -1), "")).endswith(entry.path)
-    }
-    top = tops.pop() if len(tops) == 1 else ""
-    for entry in entries:
-        if entry.key not in current.compounds and (has_paths or page_names.is_opaque(entry.key)):
-            catalog.offer_path(catalog.project_file(entry.key), top + entry.path)
-    for key in current.indexed or ():
-        catalog.project_file(key)

@@ -11,6 +11,8 @@ Kind = Literal[
 
 
 class Problems:
+    """Starts with the documents that could not be read."""
+
     def __init__(self, documents: list[Document]) -> None:
         self.found: list[Problem] = []
         for document in documents:
@@ -18,4 +20,5 @@ class Problems:
                 self.add(document, "broken", document.error)
 
     def add(self, document: Document, kind: Kind, detail: str) -> None:
+        """Notes a problem. The detail is a sentence about the document, without a full stop."""
         self.found.append(Problem(document.path, kind, detail))

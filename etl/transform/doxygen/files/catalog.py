@@ -21,21 +21,25 @@ class Catalog:
         return len(self.keys)
 
     def add(self, key: str | None = None) -> int:
+        """Gives the number of a new file."""
         self.keys.append(key)
         return len(self.keys) - 1
 
     def project_file(self, key: str) -> int:
+        """Gives the number of the file with this page name, which it adds if it is new."""
         if key not in self.by_key:
             self.by_key[key] = self.add(key)
         return self.by_key[key]
 
     def external(self, spelling: str) -> int:
+        """Gives the number of the external with this spelling, which it adds if it is new."""
         if spelling not in self.by_spelling:
             self.by_spelling[spelling] = self.add()
             self.spellings[self.by_spelling[spelling]] = spelling
         return self.by_spelling[spelling]
 
     def is_external(self, file: int) -> bool:
+        """Whether the file is known by its spelling alone."""
         return file in self.spellings
 
     def offer_path(self, file: int, path: str | None) -> None:
@@ -46,6 +50,7 @@ class Catalog:
                 self.paths[file] = path
 
     def by_base_name(self, keys: Iterable[str]) -> dict[str, list[int]]:
+        """Takes page names, and gives their files grouped by base name."""
         namesakes = defaultdict(list)
         for file in map(self.project_file, keys):
             namesakes[base_name(self.text(file))].append(file)

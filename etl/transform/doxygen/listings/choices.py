@@ -56,7 +56,8 @@ def _conditions_that_hold(mentions: list[Mention], recorded: set[tuple[int, int]
     If it has several lines, the other lines under the same conditions can tell which. Where they
     do not, and it has no unconditional line, all that may have been taken count as taken.
     """
-    conditional = [(m.condition, m) for m in mentions if m.condition and m.recorded_as is not None]
+    telling = (m for m in mentions if m.recorded_as is not None and not m.is_respelled)
+    conditional = [(mention.condition, mention) for mention in telling if mention.condition]
     if not conditional:
         return set()
     failing = {condition for condition, m in conditional if (m.file, m.recorded_as) not in recorded}

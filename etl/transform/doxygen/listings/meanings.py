@@ -9,7 +9,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
-from etl.file_kinds import STANDARD_HEADERS, base_name, has_tail, is_system_header
+from etl.file_kinds import (
+    HEADER_EXTENSIONS,
+    LISTED_EXTENSIONS,
+    STANDARD_HEADERS,
+    base_name,
+    extension,
+    has_tail,
+    is_system_header,
+)
 from etl.transform.doxygen.files.catalog import Catalog
 
 # Why the meaning of an include is in doubt. `doubts.py` has a sentence for each.
@@ -42,6 +50,7 @@ class Finder:
             names = path.split("/")
             for first in range(len(names)):
                 self.by_tail["/".join(names[first:])].append(file)
+        self.folders = {name for path in self.by_path for name in path.split("/")[:-1]}
         self._plain: dict[tuple[str, bool, int], Meaning] = {}
 
     def meaning(self, file: int, spelling: str, is_quoted: bool, recorded: int) -> Meaning:
@@ -85,7 +94,13 @@ class Finder:
             fitting = self.by_lower_name.get(base_name(spelling).lower(), [])
         if others := _without(fitting, file):
             return Meaning(external, external, others, "namesake" if is_supplied else "ambiguous")
-        return Meaning(external, external, (), "unread" if is_quoted and not is_supplied else None)
+        is_projects = not is_supplied and (is_quoted or self._looks_like_the_projects(spelling))
+        return Meaning(external, external, (), "unread" if is_projects else None)
+
+    def _looks_like_the_projects(self, spelling: str) -> bool:
+        """As <mylib/config.h> does in a project with a folder mylib, and <table.inc> in any."""
+        is_fragment = extension(spelling) in HEADER_EXTENSIONS - LISTED_EXTENSIONS
+        return is_fragment or ("/" in spelling and spelling.partition("/")[0] in self.folders)
 
     def _of_project_file(
         self, file: int, spelling: str, is_quoted: bool, recorded: int, rivals: list[int]

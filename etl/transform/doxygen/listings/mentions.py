@@ -21,7 +21,10 @@ from etl.transform.graph.digraph import as_tuples
 
 
 class Mention(Struct, gc=False):
-    """One line of a listing, or an entry of a list that has no line. See `Meaning` for the rest."""
+    """One line of a listing, or an entry of a list that has no line.
+
+    `Meaning` explains the fields that it shares.
+    """
 
     file: int
     line: int | None
@@ -31,6 +34,8 @@ class Mention(Struct, gc=False):
     recorded_as: int | None
     others: tuple[int, ...]
     cause: Cause | None
+    # The list has the header, but spelled as another line does: <getopt.h>, and not "getopt.h".
+    is_respelled: bool = False
 
 
 class Mentions(NamedTuple):
@@ -94,9 +99,17 @@ class _Reader:
     def read(self, file: int, listing: Listing | None, entries: list[Entry]) -> Iterator[Mention]:
         directives = listing.includes if listing else []
         recorded = {include.spelling: header for include, header in entries}
+        headers = set(recorded.values())
+        as_listed = {(include.spelling, include.is_quoted) for include, _ in entries}
         for directive in directives:
-            meaning = self._meaning(file, directive, recorded.get(directive.spelling))
-            yield Mention(file, directive.line, directive.spelling, directive.condition, *meaning)
+            spelling, condition = directive.spelling, directive.condition
+            meaning = self._meaning(file, directive, recorded.get(spelling))
+            is_respelled = (
+                condition is not None
+                and (spelling, directive.form == "quoted") not in as_listed
+                and meaning.recorded_as in headers
+            )
+            yield Mention(file, directive.line, spelling, condition, *meaning, is_respelled)
 
         shown = {directive.spelling for directive in directives}
         for include, header in entries:

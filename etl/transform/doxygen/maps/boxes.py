@@ -13,6 +13,7 @@ from etl.transform.doxygen.maps.placed_map import PlacedMap
 
 
 def name_boxes(placed_maps: list[PlacedMap], links: Links, lists: Lists, catalog: Catalog) -> None:
+    """Fills in the file of each root, and of each unlinked box that can be named."""
     if not lists.includes:
         _name_tag_file_links(placed_maps, links, catalog)
     for placed in placed_maps:

@@ -22,6 +22,8 @@ _PREFERENCE = {"svg": 0, "map": 1, "html": 2}
 
 
 class Placement(NamedTuple):
+    """The include graphs of a site, and the links of their boxes."""
+
     placed_maps: list[PlacedMap]
     links: Links
     skipped: int  # graphs of classes, calls and such
@@ -30,6 +32,7 @@ class Placement(NamedTuple):
 def place_maps(
     current: Current, catalog: Catalog, assumed: Direction | None, problems: Problems
 ) -> Placement:
+    """Gives the current include graphs with their roots. `assumed` is the user's --direction."""
     current_pages = {page.document.path for page in current.pages.values()}
     pairs = [
         (document, map_)

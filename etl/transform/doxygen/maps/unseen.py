@@ -33,9 +33,8 @@ def unseen_includes(
 
     is_unbounded = trust.has_loss | (trust.is_open & ~flags(len(needs_bound), candidates))
     if blanks_hide_files or trust.has_loss.any():
-        is_unbounded |= ~statements.has_list & (
-            statements.blank_counts > 0
-        )  # a blank may be a detour
+        # A blank box may then be a project file, which could include anything.
+        is_unbounded |= ~statements.has_list & (statements.blank_counts > 0)
     includes = union(
         deduced.candidates[needs_bound[deduced.candidates[:, 0]]],
         any_box[unsolved.files != NONE],
