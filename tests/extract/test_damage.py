@@ -15,11 +15,14 @@ from etl.records.snapshot import Options
 from etl.transform.snapshot import transform
 from etl.workers import Workers
 from tests.support import SEEDS
-from tests.support.doxygen import keep_only
+from tests.support.doxygen import keep_only, run_doxygen
 from tests.support.maps import map_text, write_files
+from tests.support.random_code import RandomCode
+from tests.support.trees import write_tree
 
 CASES = int(os.environ.get("MUTATIONS", "120"))
 PIECES = [b"<", b">", b'"', b"&", b"\xff", b"\x1b", b"-", b"9" * 30, b"/", b"_8", b"0", b",", b" "]
+PIECES += [b"#", b"/*", b"\\", b"\n#endif", b"#if 0", b"R&quot;(", b"<codeline>", b"</div>"]
 
 
 def mutate(data, chance):
@@ -61,8 +64,19 @@ def tables_of(site):
 def test_mutated_documents(site, svg_site, kind, folder, kept):
     if folder != SEEDS:
         folder = keep_only({"png": site, "svg": svg_site}[folder[:3]] / folder[4:], kept)
+    assert_survives(folder, lambda d: d.format == kind and d.content != type(d.content)(), kind)
+
+
+@pytest.mark.parametrize("output", ["html", "xml"])
+def test_mutated_listings(tmp_path, output):
+    write_tree(RandomCode(2).tree, tmp_path / "src")
+    out = run_doxygen({}, tmp_path, HAVE_DOT="NO")
+    assert_survives(out / output, lambda document: document.content.listed, output)
+
+
+def assert_survives(folder, is_target, kind):
     (sound,) = read(folder)
-    targets = [d for d in sound.documents if d.format == kind and d.content != type(d.content)()]
+    targets = list(filter(is_target, sound.documents))
     chance, outcomes = random.Random(kind), set()
     for _ in range(CASES):
         target = chance.choice(targets)

@@ -36,6 +36,22 @@ def test_edge_areas_tell_the_direction(etl, tmp_path, outline, pair):
     assert etl.includes() == {(f"{pair[0]}.h", f"{pair[1]}.h")}
 
 
+@pytest.mark.parametrize(
+    ("shape", "coords"), [("poly", "5,91,47,79,90,91,47,104"), ("circle", "47,91,12")]
+)
+def test_a_box_of_another_shape_is_no_edge(etl, tmp_path, shape, coords):
+    text = WITH_EDGES.format(ARROW_DOWN).replace("5,79,90,104", coords)
+    text = text.replace('"rect" id="Node000002"', f'"{shape}" id="Node000002"')
+    etl("load", write_files(tmp_path / "maps", {"a_8h__incl.map": text}), "--strict")
+    assert etl.includes() == {("a.h", "b.h")}
+
+
+def test_an_area_that_is_not_understood_is_not_skipped():
+    text = map_text("a.h", "b_8h").replace('"rect" id="node2"', '"star" id="node2"')
+    with pytest.raises(DamagedDocumentError, match="unknown shape"):
+        read_bytes("map", "a_8h__incl.map", text.encode())
+
+
 @pytest.mark.parametrize(("version", "problems"), [("1.5", []), ("1.9.4", ["broken"])])
 def test_an_empty_file_is_sound_only_among_very_old_maps(etl, tmp_path, version, problems):
     files = {"a_8h__incl.map": DIALECTS[version], "b_8h__incl.map": ""}

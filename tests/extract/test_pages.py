@@ -34,7 +34,10 @@ def test_a_page_of_doxygen_1_5():
         ('import <a class="el" href="m_8cppm_source.html">m</a>;', Include("m", "m_8cppm")),
         ("#import &quot;imp.h&quot;", Include("imp.h", is_quoted=True)),
         ('#include "<a class="elRef" href="b_8h.html">b.h</a>"', Include("b.h", None, True, True)),
-        ('#include "<a href="_data_source.html">Data</a>"', Include("Data", "_data", is_quoted=True)),
+        (
+            '#include "<a href="_data_source.html">Data</a>"',
+            Include("Data", "_data", is_quoted=True),
+        ),
     ],
 )
 def test_list_entries_but_not_quoted_lines(entry, include):

@@ -20,6 +20,10 @@ DEFAULTS = {
 }
 
 
+def doxygen_program():
+    return need_program(os.environ.get("DOXYGEN", "doxygen"))
+
+
 def run_doxygen(project, folder, undocumented=(), **settings):
     """Writes the project to folder/src, and returns the folder that holds html/ and xml/.
 
@@ -36,7 +40,7 @@ def run_doxygen(project, folder, undocumented=(), **settings):
     settings = DEFAULTS | {"OUTPUT_DIRECTORY": f'"{folder / "out"}"'} | settings
     need_program("dot")
     subprocess.run(
-        [need_program(os.environ.get("DOXYGEN", "doxygen")), "-"],
+        [doxygen_program(), "-"],
         input="".join(f"{name} = {value}\n" for name, value in settings.items()).encode(),
         cwd=folder / "src",
         capture_output=True,
