@@ -32,9 +32,9 @@ def run_datasette(
 
     gc.enable()  # `main` turns it off, which suits only a command that ends
     with _listen(port) as listener, suppress(KeyboardInterrupt):
-        pm.register(plugin)
         (name,) = metadata["databases"]
         site = Site(database, name, metadata, wording)
+        pm.register(plugin)  # only now, as its hooks need the finished site
         config = uvicorn.Config(
             site.app(), log_level="critical", timeout_graceful_shutdown=_SECONDS_TO_FINISH
         )
