@@ -91,6 +91,9 @@ def check_files(
     pairs = sum(map(len, listed.values()))
     print(f"-M: {len(listed) - len(wrong)} of {len(listed)} sources the same, {pairs:,} pairs")
     for source in wrong:
+        if not listed[source]:
+            print(f"  {source}: -M lists nothing, as when a header is not generated yet")
+            continue
         only_listed = listed[source] - loaded[source]
         opened = _opened(command for command in commands if command.source == source)
         # Clang's -M also lists the files that `__has_include` finds.

@@ -47,7 +47,7 @@ def check(
         return _failure(build, unit, change)
     if lost := lost_name(before.preprocessed, output, build.texts):
         file, name = lost
-        return Failure(f"{build.label(file)} uses {name} in code that this build does not compile")
+        return Failure(f"{build.label(file)} uses {name} in a macro or in skipped code")
     return Passed(output, compiled)
 
 
