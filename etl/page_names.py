@@ -88,6 +88,7 @@ def is_opaque(name: str) -> bool:
     return is_short(name) or _HASHED.fullmatch(name) is not None or not name.isascii()
 
 
+@lru_cache(maxsize=1 << 16)
 def stem(href: str) -> str:
     """A link or file name without its folders, tag file, anchor and extension."""
     name = href.partition("#")[0].rpartition("/")[2].rpartition("$")[2]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from etl import page_names
 from etl.extract.doxygen.readers.areas import read_areas, split_areas
-from etl.extract.doxygen.readers.heading import read_heading, read_path, require_own_page
+from etl.extract.doxygen.readers.heading import Page, read_path, require_own_page
 from etl.extract.doxygen.readers.markup import FOREIGN_TARGETS, Element, text_of
 from etl.file_kinds import base_name, is_c_family
 from etl.records.doxygen import Content, FileEntry, Include, Map
@@ -18,28 +18,27 @@ _STATEMENT = re.compile(
 _NAME_WITH_EXTENSION = re.compile(r"[^\s()]*\.[A-Za-z+]+")
 
 
-def read_file_page(key: str, page: Element) -> Content:
+def read_file_page(key: str, page: Page) -> Content:
     """Takes a page and its name. Gives nothing if it is no file's, as a class's page is not."""
-    heading = read_heading(page)
     if page_names.is_opaque(key):
         # This may be any kind of page. The index, or else the heading, tells if it is a file's.
-        words = _NAME_WITH_EXTENSION.findall(heading)
+        words = _NAME_WITH_EXTENSION.findall(page.heading)
         name = next((base_name(word) for word in words if is_c_family(word)), None)
     else:
         require_own_page(page, key)
         name = base_name(page_names.decode(key))
         # A heading drops a "%". The search page all_2 decodes as a folder, with no name.
-        if not name or (name not in heading and not is_c_family(name)):
+        if not name or (name not in page.heading and not is_c_family(name)):
             return Content()
 
-    pictures = dict(_pictures(page))
+    pictures = dict(_pictures(page.root))
     entry = FileEntry(key, name and read_path(page, name), [], list(pictures))
-    for code in filter(_is_list_entry, page.iter("code")):
+    for code in filter(_is_list_entry, page.root.iter("code")):
         if statement := _STATEMENT.fullmatch(text_of(code)):
             entry.includes.append(_include(statement, code))
         elif _is_among_entries(code):
             entry.unread_entry = text_of(code)
-    return Content(file=entry, maps=list(_embedded_maps(page, pictures, name)))
+    return Content(file=entry, maps=list(_embedded_maps(page.root, pictures, name)))
 
 
 def _is_list_entry(code: Element) -> bool:

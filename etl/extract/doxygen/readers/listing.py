@@ -35,8 +35,9 @@ def read_html_listing(markup: str, name: str) -> Listing | None:
 
     Gives None if the code has no numbered lines, as that of an unknown language once had not.
     """
+    markup = markup.partition('<div class="ttc"')[0]  # the tooltips, which can outweigh the code
     parts = _HTML_LINE.split(_on_one_line(markup))
-    parts[-1] = _END_OF_HTML_LINE.split(parts[-1], maxsplit=1)[0]  # tooltips follow it
+    parts[-1] = _END_OF_HTML_LINE.split(parts[-1], maxsplit=1)[0]
     numbers, lines = list(map(int, parts[1::2])), parts[2::2]
     if markup.count('<span class="lineno">') > len(lines):
         raise DamagedDocumentError("some of its lines have lost their numbers")

@@ -80,7 +80,9 @@ def restore(name: str) -> str:
 
 def text_of(element: Element | None) -> str:
     """Gives all the text inside an element, without its markup."""
-    return "" if element is None else "".join(element.itertext())
+    if element is None:
+        return ""
+    return "".join(element.itertext()) if len(element) else element.text or ""
 
 
 def integers(text: str, count: int) -> Ints | None:

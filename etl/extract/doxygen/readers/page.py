@@ -9,13 +9,13 @@ from etl.errors import DamagedDocumentError
 from etl.extract.doxygen.readers.file_index import read_index
 from etl.extract.doxygen.readers.file_page import read_file_page
 from etl.extract.doxygen.readers.heading import (
-    read_heading,
+    Page,
+    as_page,
     read_path,
     read_project,
     require_own_page,
 )
 from etl.extract.doxygen.readers.listing import read_html_listing
-from etl.extract.doxygen.readers.markup import Element
 from etl.file_kinds import PAGE_EXTENSIONS, base_name, extension
 from etl.records.doxygen import Content, ListedFile
 
@@ -63,21 +63,27 @@ def _is_whole(text: str) -> bool:
     return 0 < text.count("<div", start) <= text.count("</div>", start)
 
 
-def _parse(text: str) -> Element:
-    page = etree.fromstring(text.encode(), _PARSER)
-    if page is None or _PARSER.error_log.filter_from_fatals():
+def _parse(text: str) -> Page:
+    root = etree.fromstring(text.encode(), _PARSER)
+    if root is None or _PARSER.error_log.filter_from_fatals():
         raise DamagedDocumentError("its markup is nested too deeply, or is not HTML")
-    return page
+    return as_page(root)
 
 
-def _read_other(key: str, text: str) -> tuple[Element, Content]:
-    page = _parse(text)
+def _read_other(key: str, text: str) -> tuple[Page, Content]:
+    page = _parse(_without_members(text))
     if key == page_names.FILE_INDEX:
-        return page, Content(index=read_index(page))
+        return page, Content(index=read_index(page.root))
     return page, read_file_page(key, page)
 
 
-def _read_listing(page_name: str, text: str) -> tuple[Element, Content] | None:
+def _without_members(text: str) -> str:
+    """The tables of a file's classes and functions are slow to parse, and have no includes."""
+    start, *tables = text.split('<table class="memberdecls">')
+    return "".join([start, *(table.partition("</table>")[2] for table in tables)])
+
+
+def _read_listing(page_name: str, text: str) -> tuple[Page, Content] | None:
     """None if the page is no listing. Only what surrounds the code is parsed as HTML."""
     key = page_names.without_listing(page_name)
     code = _FRAGMENT.search(text) if key != page_name else None
@@ -86,7 +92,7 @@ def _read_listing(page_name: str, text: str) -> tuple[Element, Content] | None:
     trail = _TRAIL.search(text, code.start())  # with the tree view, it is at the foot
     page = _parse(text[: code.start()] + (text[trail.start() :] if trail else ""))
     require_own_page(page, key)
-    name = base_name(read_heading(page).strip())
+    name = base_name(page.heading.strip())
     if not page_names.is_opaque(key):
         expected = base_name(page_names.decode(key))
         if name not in (expected, expected.replace("%", "")):
