@@ -36,7 +36,9 @@ print(*sqlite3.connect(sys.argv[1]).execute("SELECT count(*) FROM areas").fetcho
 @pytest.fixture
 def fill(etl, tmp_path):
     """Loads enough to give every view some rows."""
-    folder = write_xml(truth.random_project(2, cyclic=True), tmp_path / "xml")
+    folder = write_xml(
+        truth.random_project(2, cyclic=True), tmp_path / "xml", conditional_share=0.3
+    )
     (folder / "broken_8h.xml").write_text('<doxygen version="1.9.4"><compounddef kind="file"')
 
     def load(*options):

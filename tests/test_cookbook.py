@@ -1,13 +1,17 @@
+"""The cookbook's queries: as plain SQL, and as recipes of `etl sql`."""
+
 import re
 
 import pytest
 
-from benchmarks.generate import write_xml
 from etl.database import bundled_sql
 from etl.database.address import Database
+from etl.database.descriptions import PUBLIC_TABLES
 from etl.database.reading import reading
 from etl.database.tables import metadata
-from tests.support import ROOT
+from etl.query.recipes import recipes
+from tests.support import ROOT, SEEDS
+from tests.support.trees import filler, load_build, load_listings
 
 OLD = {
     "app/main.cpp": ["lib/api.h", "vector"],
@@ -25,13 +29,13 @@ NEW = {
     "lib/dead.h": ["net/socket.h"],
     "net/socket.h": ["lib/util.h", "map"],
 }
-# The parameters and the right rows of each query.
+# The parameters and the right rows of each query. A file has a line for each include, and one more.
 CASES = {
     "best_cuts_in_a_directory": (
         {"snapshot": "old", "directory": "app"},
         [
-            ("old", "app/main.cpp", "lib/api.h", 2, "exact"),
-            ("old", "app/tool.cpp", "lib/util.h", 2, "exact"),
+            ("old", "app/main.cpp", "lib/api.h", 2, "exact", 1, None, 4),
+            ("old", "app/tool.cpp", "lib/util.h", 2, "exact", 1, None, 2),
         ],
     ),
     "diff_files": (
@@ -41,9 +45,9 @@ CASES = {
     "diff_growth": (
         {"old": "old", "new": "new"},
         [
-            ("lib/dead.h", 0, 4, "lib/dead.h", "net/socket.h", "exact", "exact"),
-            ("app/main.cpp", 3, 5, "lib/api.h", "net/socket.h", "exact", "exact"),
-            ("lib/api.h", 2, 4, "lib/api.h", "net/socket.h", "exact", "exact"),
+            ("lib/dead.h", 0, 4, "lib/dead.h", "net/socket.h", "exact", "exact", 1, 7, "grew", 1),
+            ("app/main.cpp", 3, 5, "lib/api.h", "net/socket.h", "exact", "exact", 7, 11, "grew", 2),
+            ("lib/api.h", 2, 4, "lib/api.h", "net/socket.h", "exact", "exact", 4, 8, "grew", 3),
         ],
     ),
     "diff_includes": (
@@ -60,60 +64,142 @@ CASES = {
     "headers_nobody_includes": ({"snapshot": "old"}, [("old", "lib/dead.h", 0)]),
     "headers_of_a_file": (
         {"snapshot": "old", "file": "app/tool.cpp"},
-        [("old", "lib/util.h", "header", 1, "exact"), ("old", "vector", "external", 2, "exact")],
+        [
+            ("old", "lib/util.h", "header", 1, "exact", "sure", 2),
+            ("old", "vector", "external", 2, "exact", "sure", None),
+        ],
     ),
     "headers_worth_splitting": (
         {"snapshot": "new"},
         [
-            ("new", "lib/api.h", 1, 4, 4, "exact"),
-            ("new", "net/socket.h", 1, 3, 3, "exact"),
-            ("new", "lib/util.h", 2, 1, 2, "exact"),
+            ("new", "lib/api.h", 1, 4, 4, "exact", 8, 8),
+            ("new", "net/socket.h", 1, 3, 3, "exact", 5, 5),
+            ("new", "lib/util.h", 2, 1, 2, "exact", 2, 4),
         ],
     ),
     "heaviest_sources": (
         {"snapshot": "new"},
-        [("new", "app/main.cpp", 5, 3, 0, "exact"), ("new", "app/tool.cpp", 2, 1, 0, "exact")],
+        [
+            ("new", "app/main.cpp", 5, 3, 0, "exact", 11, 0, None),
+            ("new", "app/tool.cpp", 2, 1, 0, "exact", 4, 0, None),
+        ],
     ),
     "precompiled_header_candidates": (
         {"snapshot": "old"},
-        [("old", "vector", 2, pytest.approx(66.7, abs=0.1))],
+        [("old", "vector", 2, pytest.approx(66.7, abs=0.1), None)],
     ),
     "sources_to_rebuild": (
         {"snapshot": "", "header": "map"},
-        [("new", "app/main.cpp", 3), ("old", "apps/gone.cpp", 1)],
+        [("new", "app/main.cpp", 3, "sure"), ("old", "apps/gone.cpp", 1, "sure")],
     ),
-    "totals_by_snapshot": ({}, [("new", 6, 0, 2, 7, 5), ("old", 6, 0, 3, 6, 3)]),
+    "totals_by_snapshot": (
+        {},
+        [("new", 6, 0, 2, 7, 5, "doxygen", 15, 0), ("old", 6, 0, 3, 6, 3, "doxygen", 13, 0)],
+    ),
     "ways_to_a_header": (
         {"snapshot": "new", "file": "lib/api.h", "header": "lib/util.h"},
-        [("new", "lib/api.h", "stated"), ("new", "net/socket.h", "stated")],
+        [
+            ("new", "lib/api.h", "stated", 1, None, "sure"),
+            ("new", "net/socket.h", "stated", 1, None, "sure"),
+        ],
     ),
+}
+CONDITIONAL = {
+    "a.cpp": '#define BIG\n#include "os.h"\n',
+    "b.cpp": '#include "os.h"\n',
+    "os.h": '/* The system. */\n#ifdef BIG\n#include "big.h"\n#endif\n',
+    "big.h": filler(9),
 }
 
 
-@pytest.fixture
-def ask(etl, database, tmp_path):
-    for name, project in {"old": OLD, "new": NEW}.items():
-        etl("load", write_xml(project, tmp_path / name), "--snapshot", name)
+def options(name, **given):
+    return ["--recipe", name, *(f"-p{parameter}={value}" for parameter, value in given.items())]
+
+
+def recipe(etl, name, *columns, **given):
+    rows = etl.json("sql", *options(name, **given))
+    return [tuple(row[column] for column in columns or row) for row in rows]
+
+
+def test_each_query_gives_the_right_rows_as_sql_and_as_a_recipe(etl, database):
+    etl.load_project(OLD, "old")
+    etl.load_project(NEW, "new")
+    assert CASES.keys() == recipes().keys()
     with reading(Database(database)) as session:
-        yield lambda query, **given: session.run(bundled_sql.read("cookbook", query), **given).rows
+        for name, (given, rows) in CASES.items():
+            columns, found = session.run(bundled_sql.read("cookbook", name), **given)
+            assert found == rows, name
+            assert recipe(etl, name, *columns, **given) == rows, name
+            assert set(recipe(etl, name, "completeness", **given)) == {("exact",)}
 
 
-def test_each_query_gives_the_right_rows(ask):
-    answers = {query: ask(query, **CASES[query][0]) for query in bundled_sql.read_all("cookbook")}
-    assert answers == {query: rows for query, (_, rows) in CASES.items()}
+def test_recipes_are_listed_and_a_wrong_call_names_the_choices(etl):
+    listed = {row["recipe"]: row["parameters"] for row in etl.json("sql", "--recipe")}
+    assert (listed.keys(), listed["diff_files"]) == (CASES.keys(), "old, new")
+    etl.load_project(OLD, "old")
+    for arguments, words in [
+        ([], "either a query or --recipe"),
+        (["SELECT 1", "--recipe", "diff_files"], "either a query or --recipe"),
+        (options("heaviest"), "heaviest_sources"),
+        (options("heaviest_sources", snapshot="odl"), "no snapshot odl"),
+        (options("heaviest_sources", file="a.h"), "has no parameter file"),
+        (options("headers_of_a_file"), "needs a value for file"),
+        (options("headers_of_a_file", file="mian.cpp"), "app/main.cpp"),
+        (options("best_cuts_in_a_directory", directory="ap"), "no directory ap"),
+        (options("diff_files", old="old", new="nwe"), "no snapshot nwe"),
+        (options("diff_files", old="", new="old"), "no snapshot with an empty name"),
+    ]:
+        assert words in etl.refused("sql", *arguments)
 
 
-def test_a_snapshot_does_not_differ_from_itself(ask):
-    for query in ("diff_files", "diff_includes", "diff_growth"):
-        assert ask(query, old="new", new="new") == []
+def test_a_recipe_asks_each_snapshot_in_the_order_of_releases(etl):
+    for name, project in {"1.13": NEW, "1.8": OLD, "1.9": NEW}.items():
+        etl.load_project(project, name)
+    in_order = [("1.8",), ("1.9",), ("1.13",)]
+    assert recipe(etl, "totals_by_snapshot", "snapshot") == in_order
+    assert list(dict.fromkeys(recipe(etl, "heaviest_sources", "snapshot"))) == in_order
+    asked = options("sources_to_rebuild", header="socket.h")
+    assert "Snapshot 1.8 has no socket.h" in etl("sql", *asked)
+    assert recipe(etl, "sources_to_rebuild", "snapshot", header="socket.h") == in_order[1:]
 
 
-@pytest.mark.parametrize("query", bundled_sql.read_all("cookbook"))
-def test_a_query_is_described_and_reads_only_views(query):
-    statement = bundled_sql.read("cookbook", query)
-    assert "?" in bundled_sql.opening_comment(statement)
-    assert not set(re.findall(r"(?:FROM|JOIN) (\w+)", statement)) & set(metadata.tables)
+def test_a_recipe_says_how_sure_it_is(etl):
+    etl("load", SEEDS)
+    assert "may be short (partial)" in etl(
+        "sql", *options("sources_to_rebuild", header="Types.hpp")
+    )
+    etl.load_project({"a.h": ["b.h"], "b.h": []}, "seeds")
+    assert "the input has none" in etl("sql", *options("sources_to_rebuild", header="b.h"))
+
+
+def test_possible_includes_come_apart_from_sure_ones(etl, database):
+    load_listings(etl, CONDITIONAL | {"a.cpp": '#include "big.h"\n'}, "demo")
+    rebuilt = recipe(etl, "sources_to_rebuild", "source", "certainty", header="big.h")
+    assert rebuilt == [("a.cpp", "sure"), ("b.cpp", "possible")]
+    pulled = recipe(etl, "headers_of_a_file", "header", "certainty", file="b.cpp")
+    assert pulled == [("os.h", "sure"), ("big.h", "possible")]
+    assert recipe(etl, "ways_to_a_header", file="b.cpp", header="big.h") == [
+        ("demo", "os.h", "possible", 3, "defined(BIG)", "possible", "conditional")
+    ]
+
+
+def test_from_a_compiler_each_source_has_its_own_ways_to_a_header(etl):
+    load_build(etl, CONDITIONAL, "demo")
+    ways = {
+        source: recipe(etl, "ways_to_a_header", "included_by", file=source, header="big.h")
+        for source in ("a.cpp", "b.cpp")
+    }
+    assert ways == {"a.cpp": [("os.h",)], "b.cpp": []}
+
+
+@pytest.mark.parametrize("name", recipes())
+def test_a_query_is_described_and_reads_only_what_is_public(name):
+    found = recipes()[name]
+    assert "?" in found.description
+    tables = set(re.findall(r"(?:FROM|JOIN) (\w+)", found.statement)) & set(metadata.tables)
+    assert tables <= set(PUBLIC_TABLES) or name == "ways_to_a_header"  # which says why
 
     page = (ROOT / "docs/bi-tools.md").read_text(encoding="utf-8")
-    documented = re.search(rf"\| `{query}` \|(.*?)\|", page)[1]
-    assert set(re.findall(r"\w+", documented)) == set(re.findall(r":(\w+)", statement))
+    documented = re.search(rf"\| `{name}` \|(.*?)\|", page)[1]
+    assert re.findall(r"\w+", documented) == found.parameters
+    assert set(re.findall(r":(\w+)", found.statement)) == set(found.parameters)

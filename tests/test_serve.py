@@ -1,19 +1,29 @@
+"""`etl serve`, as a browser sees it. One server runs throughout, and each test loads afresh."""
+
+import csv
+import io
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.generate import write_xml
+from benchmarks.generate import chain
+from etl.cli import run
 from etl.database import bundled_sql
+from etl.database.address import ADDRESS_VARIABLE
 from etl.database.descriptions import PUBLIC_TABLES, describe_column, describe_relation
+from etl.query.recipes import recipes
 from tests.support import SEEDS
 from tests.support.browser import chromium, table_rows
+
+PROJECT = {"app/main.cpp": ["lib/api.h"], "lib/api.h": ["lib/core.h"], "lib/core.h": ["string"]}
 
 
 @pytest.fixture(scope="module")
@@ -22,55 +32,190 @@ def page():
         yield browser.new_page()
 
 
-@pytest.fixture
-def url(etl):
-    """Where `etl serve` shows the seeds. It must listen on loopback only, and stop quietly."""
-    etl("load", SEEDS, "--db", "my graphs.v1.db")
-    command = [sys.executable, "-m", "etl", "serve", "--port", "0", "--db", "my graphs.v1.db"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+@pytest.fixture(scope="module")
+def served_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("c#?%20") / "my graphs #1?%20.v1.db"
+    assert run(["load", str(SEEDS), "--db", str(path)]) == 0
+    return path
+
+
+@pytest.fixture(scope="module")
+def server(served_file):
+    """Gives the front page's address. It must listen on loopback only, and stop quietly."""
+    command = [sys.executable, "-m", "etl", "serve", "--port", "0", "--db", served_file]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            url = server.stdout.readline().split()[2]
-            listening = [c.laddr for c in psutil.Process(server.pid).net_connections()]
+            url = process.stdout.readline().split()[2]
+            listening = [c.laddr for c in psutil.Process(process.pid).net_connections()]
             assert listening == [("127.0.0.1", urlsplit(url).port)]
             yield url
-            server.send_signal(signal.SIGINT)
-            assert server.wait(timeout=30) == 0
+            process.send_signal(signal.SIGINT)
+            assert (process.communicate(timeout=30)[0], process.returncode) == ("", 0)
         finally:
-            server.kill()
+            process.kill()
 
 
-def test_each_view_can_be_browsed(page, url):
-    for view in bundled_sql.read_all("views"):
-        page.goto(url)
-        page.get_by_role("link", name=view, exact=True).click()
+@pytest.fixture
+def url(etl, server, served_file, monkeypatch):
+    """Deletes the served database, and makes it the one that `etl` loads into."""
+    served_file.unlink(missing_ok=True)
+    monkeypatch.setenv(ADDRESS_VARIABLE, str(served_file))
+    return server
+
+
+def download(page):
+    """Gives the text behind the page's link to CSV."""
+    address = page.get_by_role("link", name="CSV", exact=True).evaluate("link => link.href")
+    response = page.request.get(address)
+    assert (response.status, int(response.headers["content-length"])) == (200, len(response.body()))
+    return response.text()
+
+
+def ask(page, url, recipe, **typed):
+    page.goto(f"{url}/{recipe}")
+    for name, value in typed.items():
+        page.get_by_label(name, exact=True).fill(value)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Ask").click()
+    return table_rows(page, "tbody")
+
+
+def test_the_front_page_leads_with_questions_and_views(etl, page, url):
+    etl("load", SEEDS)
+    page.goto(f"http://{urlsplit(url).netloc}/")
+    expect(page.locator("h2")).to_have_text(["Questions", "Views", "Your own SQL", "Tables"])
+    expect(page.locator("#questions a")).to_have_count(len(recipes()))
+    expect(page.locator("#tables a")).to_have_text(sorted(PUBLIC_TABLES))
+    links = page.locator("#views a").evaluate_all("links => links.map(a => [a.text, a.href])")
+    assert [view for view, _ in links] == sorted(bundled_sql.read_all("views"))
+    for view, address in links:
+        page.goto(address)
         expect(page.locator(".metadata-description")).to_have_text(describe_relation(view))
-        expect(page.locator("dd").first).to_have_text(describe_column(view, "snapshot"))
-    page.goto(f"{url}/transitive_includes?file=BaseMemoryManager.hpp&header=Profiling.hpp")
-    assert table_rows(page, "tbody")[0][:3] == ["seeds", "BaseMemoryManager.hpp", "Profiling.hpp"]
+        column = page.locator("dt").first.inner_text()
+        expect(page.locator("dd").first).to_have_text(describe_column(view, column))
 
 
-def test_only_public_tables_are_listed(page, url):
-    page.goto(url)
-    assert sorted(page.locator(".db-table h3 a").all_inner_texts()) == sorted(PUBLIC_TABLES)
+def test_every_question_opens_with_an_answer_or_an_example_that_has_one(etl, page, url):
+    etl.load_project(PROJECT, "1.9")
+    etl.load_project(PROJECT | {"lib/core.h": ["map", "string"], "new.h": []}, "1.10")
+    for recipe in recipes().values():
+        assert page.goto(f"{url}/{recipe.name}").ok
+        if recipe.required:
+            expect(page.locator("#row-count")).to_have_count(0)
+            page.locator("#example a").click()
+            expect(page.locator("tbody tr").first).to_be_visible()
+        expect(page.locator("#row-count")).to_be_visible()
 
 
-def test_canned_queries_run(page, url):
-    for query in bundled_sql.read_all("cookbook"):
-        assert page.goto(f"{url}/{query}").ok, query
-    page.goto(url)
-    page.get_by_role("link", name="Sources to rebuild").click()
-    page.get_by_label("header").fill("Profiling.hpp")
-    page.get_by_role("button", name="Run SQL").click()
-    expect(page.locator("tbody")).to_contain_text("BaseMemoryManager.cpp")
+def test_a_question_takes_the_names_that_the_commands_take(etl, page, url):
+    etl("load", SEEDS)
+    rows = ask(page, url, "headers_of_a_file", file="BaseMemoryManager.cpp")
+    headers = etl.json("headers", "BaseMemoryManager.cpp")
+    assert [(row[1], row[4]) for row in rows] == [(h["header"], "partial") for h in headers]
+    expect(page.locator("#notes")).to_contain_text("This may be short (partial)")
+    rows = ask(page, url, "sources_to_rebuild", header="Types.hpp")
+    assert [(row[1].rpartition("/")[2], row[-1]) for row in rows] == [
+        ("BaseMemoryManager.cpp", "partial"),
+        ("RefDepthToSpaceWorkload.cpp", "partial"),
+    ]
+
+    etl.load_project(PROJECT, "seeds")
+    rows = ask(page, url, "sources_to_rebuild", header="<string>")
+    assert rows == [["seeds", "app/main.cpp", "3", "sure", "exact"]]
+    rows = ask(page, url, "best_cuts_in_a_directory", directory=".")
+    assert [row[1:3] for row in rows] == [[cut["file"], cut["header"]] for cut in etl.json("cuts")]
+    assert len(rows) == 3
+    assert ask(page, url, "sources_to_rebuild", header="cor.h") == []
+    expect(page.get_by_role("alert")).to_contain_text("has no file cor.h. Did you mean: lib/core.h")
+    expect(page.locator("#row-count")).to_have_count(0)
 
 
-def test_a_new_load_shows_at_once(etl, page, url, tmp_path):
+def test_a_diff_asks_for_old_first_and_shows_what_shrank(etl, page, url):
+    etl.load_project(PROJECT, "1.9")
+    etl.load_project(PROJECT | {"lib/api.h": []}, "1.10")
+    page.goto(f"{url}/diff_growth")
+    expect(page.locator("form label")).to_have_text(["old", "new"])
+    page.get_by_role("button", name="Ask").click()
+    expect(page.locator("tbody tr").first).to_contain_text("shrank")
+    assert page.url.endswith("?old=1.9&new=1.10")
+
+    for query in ("old=1.9&new=1.01", "old=&new=1.10", "old=1.9"):
+        assert page.goto(f"{url}/diff_files?{query}").status == 400
+        expect(page.get_by_role("alert")).to_contain_text("There is no snapshot")
+        for form in ("csv", "json"):
+            assert page.request.get(f"{url}/diff_files.{form}?{query}").status == 400
+
+
+def test_a_download_has_every_row_and_no_formula(etl, page, url):
+    """The chain has 45,451 pairs, and Datasette's own downloads stop at 1,000."""
+    etl.load_project(chain(300) | {"h299.h": ["=1+1.h"]})
+    page.goto(f"{url}/transitive_includes?depth__gt=1&_sort_desc=depth")
+    text = download(page)
+    query = "SELECT * FROM transitive_includes WHERE depth > 1 ORDER BY depth DESC"
+    assert sorted(text.splitlines()) == sorted(etl("sql", query, "--format", "csv").splitlines())
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert (len(rows), rows[0]["header"]) == (45_451 - 301, "'=1+1.h")
+    assert [row["depth"] for row in rows] == sorted((r["depth"] for r in rows), key=int)[::-1]
+
+    page.goto(f"{url}?{urlencode({'sql': query})}")
+    assert sorted(download(page).splitlines()) == sorted(text.splitlines())
+
+
+def test_a_question_downloads_whole(etl, page, url):
+    etl.load_project({"main.cpp": [f"@{number}.h" for number in range(1200)]})
+    assert len(ask(page, url, "headers_of_a_file", file="main.cpp")) == 1000
+    expect(page.locator("#row-count")).to_have_text("The first 1,000 of 1,200 rows")
+    text = download(page)
+    recipe = ["--recipe", "headers_of_a_file", "-p", "file=main.cpp"]
+    assert text == etl("sql", *recipe, "--format", "csv")
+    assert text.count(",'@") == 1200
+    assert (
+        len(page.request.get(f"{url}/headers_of_a_file.json?file=main.cpp").json()["rows"]) == 1200
+    )
+
+
+def test_a_download_that_fails_is_an_error_and_not_a_short_file(etl, page, url):
+    etl.load_project(chain(100))
+    fails_late = "SELECT json(iif(depth < 100, '1', '{')) FROM transitive_includes ORDER BY depth"
+    for address in (
+        f"{url}.csv?{urlencode({'sql': fails_late})}",
+        f"{url}.csv?sql=DELETE+FROM+files",
+        f"{url}/headers.csv?_sort=nothing",
+    ):
+        assert page.request.get(address).status == 400, address
+    assert page.request.get(f"{url}/nothing.csv").status == 404
+
+
+def test_a_map_leads_to_its_areas_and_files_by_name(etl, page, url):
+    etl("load", SEEDS)
+    for table in ("maps", "areas"):
+        page.goto(f"{url}/{table}")
+        names = page.locator("td:is(.col-file_id, .col-link_id) a").all_text_contents()
+        assert names and all(any(map(str.isalpha, name)) for name in names)
+    page.goto(f"{url}/maps")
+    row = page.locator("tbody tr", has_text="BaseMemoryManager.cpp")
+    row.locator(".col-area_count a").click()
+    expect(page.locator("td.col-map_file").first).to_contain_text("BaseMemoryManager.cpp")
+    expect(page.locator("td.col-file").nth(1)).to_have_text("BaseMemoryManager.hpp")
+
+
+def test_a_database_that_is_deleted_and_loaded_afresh_shows_at_once(etl, page, url, served_file):
+    etl("load", SEEDS)
     page.goto(f"{url}/headers")
     expect(page.locator("tbody")).to_contain_text("Types.hpp")
-    folder = write_xml({"a.cpp": ["<script>.h"]}, tmp_path / "xml")
-    etl("load", folder, "--snapshot", "seeds", "--db", "my graphs.v1.db")
-    page.goto(f"{url}/headers")
+    served_file.unlink()
+    assert page.reload().status == 503
+    expect(page.locator("body")).to_contain_text("does not exist")
+    etl.load_project({"a.cpp": ["<script>.h"], "<script>.h": []})
+    page.reload()
     assert [row[1] for row in table_rows(page, "tbody")] == ["<script>.h"]
+
+
+def test_a_path_with_the_signs_of_a_url_leaves_no_stray_file(etl, page, url, served_file):
+    etl("load", SEEDS)
+    assert page.goto(f"{url}/headers").ok
+    assert os.listdir(served_file.parent) == [served_file.name]
+    assert not served_file.parent.with_name("c").exists()
 
 
 def test_metadata_is_printed_even_without_datasette(etl, monkeypatch):
@@ -79,6 +224,7 @@ def test_metadata_is_printed_even_without_datasette(etl, monkeypatch):
     assert "pip install" in etl.refused("serve")
     metadata = json.loads(etl("serve", "--print-metadata"))["databases"]["includes"]
     assert metadata["queries"].keys() == bundled_sql.read_all("cookbook").keys()
+    assert metadata["queries"]["diff_files"]["params"] == ["old", "new"]
     assert metadata["tables"]["pull_ins"] == {"hidden": True}
 
 

@@ -15,7 +15,7 @@ def test_the_page_is_the_same_from_both_databases_and_names_neither(etl, postgre
 
 def test_the_page_grows_with_the_includes_and_not_with_the_pairs(etl, tmp_path):
     assert "500,500 transitive pairs" in etl("load", write_xml(chain(1000), tmp_path / "xml"))
-    assert len(etl("report", "-o", "-")) < 150_000
+    assert 50_000 < len(etl("report", "-o", "-")) < 300_000
 
 
 def test_the_database_is_not_overwritten(etl):
@@ -29,3 +29,10 @@ def test_a_failure_keeps_the_earlier_page(etl, tmp_path):
     (tmp_path / "report.html").write_text("earlier")
     assert "no snapshot other" in etl.refused("report", "--snapshot", "other")
     assert (tmp_path / "report.html").read_text() == "earlier"
+
+
+def test_the_page_does_not_name_a_home_folder(etl):
+    etl.load_project({"/home/someone/app/a.cpp": ["/Users/someone/b.h"], "/Users/someone/b.h": []})
+    page = etl("report", "-o", "-")
+    assert "~/app/a.cpp" in page
+    assert "someone" not in page

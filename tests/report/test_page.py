@@ -1,82 +1,40 @@
-"""The report, as Chromium shows it."""
+"""The report's figures, rankings and words, as Chromium shows them."""
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.generate import chain, write_xml
-from etl.cli.render import printable
+from benchmarks.generate import write_xml
+from etl.safe_text import printable
 from tests.support import SEEDS, truth
-from tests.support.browser import chromium, table_rows
+from tests.support.browser import table_rows
+from tests.support.report import PROJECT
+from tests.support.trees import filler, load_build, load_listings
 
-PROJECT = {
-    "app/main.cpp": ["lib/api.h", "vector"],
-    "app/tool.cpp": ["lib/api.h"],
-    "lib/api.h": ["core/a.h"],
-    "lib/config.h": [],
-    "core/a.h": ["core/b.h", "lib/config.h"],
-    "core/b.h": ["core/a.h", "vector"],
+# Each measure ranks these headers differently: by lines, by sources and by files.
+UNEVEN = {
+    "a.cpp": '#include "all.h"\n#include "lib/big.h"\n#include "lib/x.h"\n',
+    "b.cpp": '#include "all.h"\n' + filler(5),
+    "all.h": filler(2),
+    "lib/big.h": filler(90),
+    "lib/x.h": '#include "lib/y.h"\n',
+    "lib/y.h": '#include "lib/deep.h"\n',
+    "lib/deep.h": filler(1),
 }
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+def load_uneven(etl):
+    load_build(etl, UNEVEN, "demo", dict.fromkeys(["a.cpp", "b.cpp"], ("-nostdinc",)))
 
 
-@pytest.fixture
-def report(etl, browser, tmp_path):
-    """Loads an input and opens its report. Any complaint or request fails the test."""
-    page, path, surprises = browser.new_page(), tmp_path / "report.html", []
-    page.on("console", lambda message: surprises.append(message.text))
-    page.on("pageerror", lambda error: surprises.append(error.message))
-    page.on("request", lambda request: surprises.append(request.url))
-
-    def open_report(source, *options, snapshot="demo"):
-        folder = write_xml(source, tmp_path / "xml") if isinstance(source, dict) else source
-        etl("load", folder, "--snapshot", snapshot)
-        assert etl("report", *options) == "Wrote report.html.\n"
-        page.goto(path.as_uri())
-        return page
-
-    yield open_report
-    page.close()
-    assert surprises == [path.as_uri()]
-
-
-def search(page, name):
-    page.fill("#query", name)
-    page.press("#query", "Enter")
-    expect(page.locator("#chosen-name")).to_be_focused()
-    expect(page.locator("#chosen-name")).to_contain_text(name)
-    return table_rows(page, "#reached")
-
-
-def chart(page, section):
-    """Without the heading, and the cells that hold only a bar."""
-    return [[cell for cell in row if cell] for row in table_rows(page, section)[1:]]
-
-
-def totals(page):
-    names, values = (page.locator(f"#totals {tag}:visible") for tag in ("dt", "dd"))
-    return dict(zip(names.all_inner_texts(), values.all_inner_texts(), strict=True))
-
-
-def test_every_section_draws(report):
-    page = report(PROJECT)
-    assert totals(page) == {
-        "Sources": "2",
-        "Project headers": "4",
-        "External headers": "1",
-        "#include lines": "8",
-        "(file, header) pairs": "20",
-        "Cycles": "1",
-    }
-    expect(page.locator("#completeness")).to_contain_text("Every list of headers is exact")
-    assert chart(page, "#most-included")[0] == ["lib/config.h", "5", "2"]
-    assert chart(page, "#heaviest")[:2] == [["app/main.cpp", "5"], ["app/tool.cpp", "5"]]
-    assert chart(page, "#cuts")[0] == ["lib/api.h", "core/a.h", "7"]
-    assert page.locator("#cuts .bar:visible").first.bounding_box()["width"] > 100
+def test_every_section_draws(etl, report):
+    etl.load_project(PROJECT)
+    page = report.open()
+    assert report.text("#summary dl") == (
+        "Sources 2 Project headers 4 External headers 1 Lines per source 12 Cycles 1"
+    )
+    assert report.rows("#heaviest") == [["app/main.cpp", "12", "5"], ["app/tool.cpp", "11", "5"]]
+    assert report.rows("#cuts")[0] == ["lib/api.h:1", "core/a.h", "14", "60.87%", "7"]
+    assert "6 exact" in report.text("#doubts")
     assert table_rows(page, "#directories")[1:] == [
         ["app 1", "", "", "2"],
         ["core 2", "", "2", "1"],
@@ -86,112 +44,195 @@ def test_every_section_draws(report):
     expect(page.locator("#cycles li")).to_have_text(["core/a.h", "core/b.h"])
 
 
-def test_search_shows_chains_in_both_directions(report):
-    page = report(PROJECT)
-    assert search(page, "tool") == [
-        ["lib/api.h", "1", "direct"],
-        ["core/a.h", "2", "via api.h"],
-        ["core/b.h", "3", "via api.h → a.h"],
-        ["lib/config.h", "3", "via api.h → a.h"],
-        ["vector", "4", "via api.h → a.h → b.h"],
-    ]
-    page.locator("#reached").get_by_role("link", name="config.h").click()
-    expect(page.locator("#chosen-name")).to_have_text("lib/config.h")
-    page.check("#up")
-    page.fill("#filter", "MAIN")
-    page.click("#reached summary")
-    steps = ["app/main.cpp", "lib/api.h", "core/a.h", "lib/config.h"]
-    expect(page.locator("#reached li")).to_have_text(steps)
-    page.go_back()
-    expect(page.locator("#chosen-name")).to_have_text("app/tool.cpp")
-
-    page.fill("#query", "nothing")
-    expect(page.locator("#match-count")).to_have_text("No file matches.")
+def test_lines_are_the_headline_and_the_picture_shares_them_out(etl, report):
+    load_uneven(etl)
+    page = report.open()
+    assert report.text("#headline") == "100 lines are read to compile every source once"
+    assert report.rows("#top")[0] == ["lib/big.h", "90", "90.00%", "1", "1"]
+    assert report.text("#warnings") == ""
+    assert report.text(".tile > p") == "91% lib/ 9% Top folder"
+    whole, tile = (page.locator(f"{s}:visible").first.bounding_box() for s in (".treemap", ".tile"))
+    share = tile["width"] * tile["height"] / (whole["width"] * whole["height"])
+    assert share == pytest.approx(0.91, abs=0.01)
+    page.locator("#picture summary:visible").click()
+    assert report.rows("#picture") == [["lib/", "91", "91.00%"], ["Top folder", "9", "9.00%"]]
+    page.locator(".tile a:visible", has_text="big.h").click()
+    assert report.names("#sure") == ["a.cpp"]
 
 
-@pytest.mark.parametrize("source", [SEEDS, truth.random_project(2, cyclic=True)])
-def test_search_agrees_with_the_database_on_every_file(etl, report, source):
-    page = report(source)
-    pairs = etl.rows("SELECT file, header, coalesce(depth || '', '') FROM transitive_includes")
-    for number, (label,) in enumerate(etl.rows("SELECT label FROM files ORDER BY label")):
-        page.evaluate(f"location.hash = 'file-{number}'")
-        expect(page.locator("#chosen-name")).to_have_text(label)
-        for direction, own, other in [("#down", 0, 1), ("#up", 1, 0)]:
-            page.locator(direction).evaluate("input => input.click()")
-            shown = sorted((name, depth) for name, depth, _ in table_rows(page, "#reached"))
-            assert shown == sorted((pair[other], pair[2]) for pair in pairs if pair[own] == label)
+def test_rankings_have_the_order_of_the_commands(etl, report):
+    def assert_agrees(by_top, by_cuts):
+        assert report.names("#top") == [row["header"] for row in etl.json("top", "--by", by_top)]
+        cuts = etl.json("cuts", "--by", by_cuts)
+        assert report.names("#cuts") == [f"{cut['file']}:{cut['line']}" for cut in cuts]
+
+    load_uneven(etl)
+    report.open()
+    assert_agrees("lines", "lines")
+    assert report.names("#top")[0] == "lib/big.h"
+    report.press("#top", "Sources")
+    report.press("#cuts", "Reads saved")
+    assert_agrees("sources", "headers")
+
+    report.open("--by", "headers")
+    assert_agrees("sources", "headers")
+    assert report.names("#top")[0] == "all.h"
+    assert report.text("#headline").startswith("6 header reads")
 
 
-def test_external_headers_can_be_left_out(report):
-    page = report(PROJECT, "--no-external")
-    assert "vector" not in page.inner_text("main")
-    assert totals(page)["#include lines"] == "6"
-    assert totals(page)["(file, header) pairs"] == "15"
-    assert chart(page, "#cuts")[0] == ["lib/api.h", "core/a.h", "6"]
+def test_a_table_sorts_all_its_rows_both_ways(etl, report):
+    etl.load_project({f"s{n:02}.cpp": [f"x{i}" for i in range(n)] for n in range(30)})
+    report.open()
+    assert report.rows("#heaviest")[0] == ["s29.cpp", "30", "29"]
+    report.press("#heaviest", "Lines")
+    assert report.names("#heaviest")[:3] == ["s00.cpp", "s01.cpp", "s02.cpp"]
+    report.press("#heaviest", "Source")
+    report.press("#heaviest", "Source")
+    report.press("#heaviest", "Next")
+    assert report.names("#heaviest")[0] == "s17.cpp"
+    expect(report.page.locator("#heaviest [aria-sort=descending]:visible")).to_have_text("Source")
+
+
+def test_lines_from_listings_say_that_externals_have_none(etl, report):
+    etl.load_project(PROJECT)
+    report.open()
+    assert report.text("#headline").startswith("23 lines of the project are read")
+    assert "External headers count as no lines" in report.text("#warnings")
+
+
+def test_external_headers_can_be_left_out(etl, report):
+    etl.load_project(PROJECT)
+    page = report.open("--no-external")
+    assert "vector" not in page.inner_text("main").replace("<vector>", "")
+    assert report.rows("#cuts")[0][-1] == "6"
     page.check("#externals")
-    assert ["vector", "1", "direct"] in table_rows(page, "#reached")
-    assert ["vector", "5", "2"] in chart(page, "#most-included")
+    assert "vector" in report.names("#sure")
+    assert "vector" in report.names("#top")
 
 
-def test_the_seeds_say_what_is_unknown(report):
-    page = report(SEEDS)
-    expect(page.locator("#completeness")).to_contain_text("of 62 files may be short")
-    assert ["src/backends/aclCommon/BaseMemoryManager.cpp", "≥ 40", "38"] in chart(
-        page, "#heaviest"
-    )
-    expect(page.locator("#cycles")).to_contain_text("No cycle is known")
-    expect(page.locator("#directories")).to_contain_text("needs the paths")
-
-    assert "no known chain" in {chain for *_, chain in search(page, "RefDepthToSpaceWorkload.cpp")}
-    search(page, "BaseMemoryManager.cpp")
-    expect(page.locator("#caveats")).to_contain_text("may be short")
-    expect(page.locator("#caveats")).to_contain_text("no input names: 38")
-    page.locator("#reached summary").first.click()
-    expect(page.locator("#reached li").last).to_contain_text("(deduced)")
+def test_globs_narrow_the_rankings_and_not_the_search(etl, report):
+    etl.load_project(PROJECT)
+    report.open("--exclude", "core/", "--exclude", "tool.cpp")
+    assert report.names("#top") == ["lib/api.h", "lib/config.h", "vector"]
+    assert report.names("#heaviest") == ["app/main.cpp"]
+    assert "all files, but not core/, tool.cpp" in report.text("#scope")
+    assert "core/" not in report.text("#picture") + report.text("#cycles")
+    assert len(report.search("tool")) == 5
+    report.open("--only", "core/")
+    assert {name.partition("/")[0] for name in report.names("#cuts")} == {"core"}
+    assert "matches no file" in etl.refused("report", "--only", "croe/")
 
 
-def test_a_saving_from_incomplete_input_is_at_least(report, tmp_path):
+def test_the_seeds_say_what_is_unknown_in_plain_words(etl, report):
+    etl("load", SEEDS)
+    page = report.open()
+    assert report.text("#headline").startswith("at least 82 header reads")
+    assert "Any count on this page may be too low" in report.text("#warnings")
+    assert "No cycle is known" in report.text("#cycles")
+    assert "needs the paths" in report.text("#directories")
+    report.search("BaseMemoryManager.cpp")
+    assert "may be short" in report.text("#caveats")
+    assert "38 more headers, but the input does not give their names" in report.text("#caveats")
+    assert "boxes" not in page.inner_text("body")
+    page.locator("#sure summary").first.click()
+    expect(page.locator("#sure li").first).to_contain_text("deduced from the layout")
+    assert "cannot be ranked by lines" in etl.refused("report", "--by", "lines")
+
+
+def test_each_doubt_has_its_cause_and_possible_includes_stand_apart(etl, report):
+    tree = {
+        "main.c": '#include "api.h"\n',
+        "api.h": '/* The API. */\n#ifdef WIN\n#include "win.h"\n#endif\n',
+        "win.h": filler(1),
+    }
+    load_listings(etl, tree, "demo")
+    report.open()
+    ((doubt,),) = etl.rows("SELECT DISTINCT doubt FROM file_summary WHERE doubt IS NOT NULL")
+    assert "api.h:3" in doubt
+    assert report.rows("#doubts") == [[doubt, "2", "conditional"]]
+    assert "only under other macros or include paths are not counted" in report.text("#warnings")
+    assert [row[0] for row in report.search("main.c")] == ["api.h"]
+    assert doubt in report.text("#caveats")
+    assert report.rows("#possible") == [
+        ["win.h", "2", "1", "via api.h (api.h:3 under #if defined(WIN))"]
+    ]
+
+
+def test_a_site_without_sources_says_so(etl, report):
+    etl.load_project({"a.h": ["b.h"], "b.h": []})
+    report.open(file="a.h", show="includers")
+    assert "Pulled in by 0" in report.text(".controls")
+    for place in ("#warnings", "#caveats"):
+        assert "no source files" in report.text(place)
+    assert "exact" not in report.text("#caveats")
+    assert "the input shows none" in report.text("#cuts")
+
+
+def test_a_saving_from_incomplete_input_may_be_more(etl, report, tmp_path):
     folder = write_xml(PROJECT | {"app/lost.cpp": ["lib/lost.h"], "lib/lost.h": []}, tmp_path / "x")
     next(folder.glob("lib*lost*")).unlink()
-    assert chart(report(folder), "#cuts")[0] == ["lib/api.h", "core/a.h", "at least 7"]
+    etl("load", folder)
+    report.open()
+    assert report.rows("#cuts")[0][-2:] == ["7", "may save more"]
 
 
-def test_odd_names_stay_text(report):
-    names = ["<script>.h", "=cmd().h", 'a"b%_.h', "x\x9b31m\u202e.h", "{{7*7}}.h", "<!--.h"]
+def test_odd_names_stay_text(etl, report):
+    names = ["<script>.h", "=cmd().h", "a%20_+&#.h", "x\x9b31m\u202e.h", "{{7*7}}.h", "<!--.h"]
     names.append("</script><img src=x onerror=alert(1)>.h")
     ring = {name: [names[at - 1]] for at, name in enumerate(names)}
-    title = "\x1b[31m</title><img src=x>"
-    page = report({"main.cpp": names[:1]} | ring, snapshot=title)
+    etl.load_project({"main.cpp": names[:1]} | ring, "\x1b[31m</title><img src=x>")
+    page = report.open()
     shown = sorted(map(printable, names))
     assert page.inner_text("h1") == r"\x1b[31m</title><img src=x>"
-    assert sorted(row[0] for row in chart(page, "#most-included")) == shown
-    assert sorted(page.locator("#cycles li").all_text_contents()) == shown
+    assert sorted(report.names("#top")) == shown
+    for link in page.locator("#cycles a").all():
+        link.click()
+        assert sorted([link.text_content(), *report.names("#sure")]) == shown
     for name in shown:
-        assert sorted([name, *(row[0] for row in search(page, name))]) == shown
+        assert sorted([name, *(row[0] for row in report.search(name))]) == shown
     expect(page.locator("img")).to_have_count(0)
 
 
-def test_a_long_list_comes_in_parts_and_a_long_chain_is_folded(report):
-    page = report(chain(250))
-    assert len(search(page, "main.cpp")) == 100
-    page.click("#more")
-    page.click("#more")
-    expect(page.locator("#more")).to_be_hidden()
-    last = ["h249.h", "250", "via h0.h → h1.h → h2.h → h3.h → 245 more"]
-    assert table_rows(page, "#reached")[-1] == last
-    page.locator("#reached summary").last.click()
-    expect(page.locator("#reached li")).to_have_count(251)
-
-
-def test_the_matrix_keeps_the_most_connected_directories(report):
-    page = report({f"d{n}/f.h": ["zone/hub.h"] for n in range(300)} | {"zone/hub.h": []})
-    rows = table_rows(page, "#directories")[1:]
+def test_the_matrix_keeps_the_most_connected_directories(etl, report):
+    etl.load_project({f"d{n}/f.h": ["zone/hub.h"] for n in range(300)} | {"zone/hub.h": []})
+    rows = table_rows(report.open(), "#directories")[1:]
     assert (len(rows), rows[-1][0]) == (20, "zone 20")
-    expect(page.locator("#directories")).to_contain_text("20 most connected of 301")
-    expect(page.locator("#cuts")).to_contain_text("the input shows none")
+    assert "20 most connected of 301" in report.text("#directories")
 
 
-def test_a_project_with_nothing_to_chart_explains_each_section(report):
-    text = report({"main.cpp": ["map"]}, "--no-external").inner_text("main")
-    for sentence in ["No project header is", "No file is", "spare no source", "no include cycle"]:
-        assert sentence in text
+def test_a_project_with_nothing_to_rank_explains_each_section(etl, report):
+    etl.load_project({"main.cpp": ["map"]})
+    report.open("--no-external")
+    for words in [
+        "No project header is",
+        "spare no source",
+        "includes another",
+        "no include cycle",
+    ]:
+        assert words in report.text("main")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_key_has_the_hues_of_the_tiles_and_no_words_for_shades(etl, report, scheme):
+    etl.load_project(PROJECT)
+    report.page.emulate_media(color_scheme=scheme)
+    page = report.open("--by", "headers")
+
+    def tints(selector):
+        script = "all => all.map(one => getComputedStyle(one).getPropertyValue('--tint'))"
+        return set(page.locator(f"#picture {selector}:visible").evaluate_all(script))
+
+    assert tints(".swatch.project") == tints(".tile.project") != tints(".tile.external")
+    assert tints(".swatch.external") == tints(".tile.external") != set()
+    assert "darker" not in page.inner_text("body").lower()
+
+
+def test_without_scripts_the_rankings_are_there(etl, report, browser):
+    etl.load_project(truth.random_project(1))
+    report.open()
+    with browser.new_context(java_script_enabled=False) as context:
+        plain = context.new_page()
+        plain.goto(report.path.as_uri())
+        for section in ("#top", "#heaviest", "#cuts"):
+            assert table_rows(plain, f"{section} tbody") == report.rows(section) != []
+        expect(plain.get_by_text("needs JavaScript")).to_be_visible()

@@ -12,7 +12,7 @@ def _home_pattern() -> re.Pattern[str]:
     """The input may come from another machine, so the usual places count as well as our own."""
     own = os.path.expanduser("~").rstrip("/\\")
     homes = f"{re.escape(own)}|{_ANY_HOME}" if own else _ANY_HOME
-    return re.compile(rf"(?<![^\s'\"<(=])(?:{homes})(?=[/\\])")
+    return re.compile(rf"(?<![^\s'\"<(=])(?:{homes})(?=[/\\]|$)")
 
 
 _HOME = _home_pattern()

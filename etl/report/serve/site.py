@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
-from datasette import Request
+from datasette import Request, handle_exception
 from datasette.app import Datasette
 from datasette.database import Database as DatasetteDatabase
 
@@ -17,6 +17,9 @@ from etl.database.reading import Session, reading
 from etl.report.serve.wording import Wording
 
 Outcome = TypeVar("Outcome")
+
+# Where rich is installed, Datasette would print a long traceback for every mistyped address.
+handle_exception.rich = None
 
 _SETTINGS = {
     # A page must show the latest load.

@@ -1,0 +1,143 @@
+"""Finding a file, and its lists and chains, which must be those of the commands."""
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.generate import chain, hub
+from tests.support import SEEDS, trees
+from tests.support.report import PROJECT
+
+# Visits each address, and gives [name, depth, files of the chain] for the rows of both lists.
+READ_LISTS = """async (addresses) => {
+  const lists = [];
+  for (const address of addresses) {
+    const drawn = new Promise((done) => addEventListener("hashchange", done, { once: true }));
+    location.hash = new URLSearchParams(address);
+    await drawn;
+    const both = {};
+    for (const id of ["sure", "possible"]) {
+      both[id] = [];
+      const next = document.querySelectorAll(`#${id} .pager button`)[1];
+      for (let more = true; more; more = next.ariaDisabled !== "true", next.click()) {
+        for (const row of document.querySelectorAll(`#${id} tbody tr`)) {
+          row.querySelector("details")?.dispatchEvent(new Event("toggle"));
+          const chain = [...row.querySelectorAll("li a")].map((link) => link.textContent);
+          both[id].push([row.cells[0].textContent, row.cells[1].textContent, chain]);
+        }
+      }
+    }
+    lists.push(both);
+  }
+  return lists;
+}"""
+LOADS = {
+    "maps": lambda etl: etl("load", SEEDS),
+    "listings": lambda etl: trees.load_listings(etl, trees.as_text(trees.random_tree(3)), "demo"),
+    "compiler": lambda etl: trees.load_build(
+        etl,
+        guarded(trees.random_tree(3)),
+        "demo",
+        {f"app/s{number}.cpp": ["-DEXTRA"] for number in (0, 2)},
+    ),
+}
+
+
+def guarded(tree):
+    """The tree as text that compiles quickly: with include guards, and without system headers."""
+    own = {
+        file: {h: c for h, c in includes.items() if h in tree} for file, includes in tree.items()
+    }
+    return {
+        file: f"#ifndef G{number}\n#define G{number}\n{text}#endif\n"
+        for number, (file, text) in enumerate(trees.as_text(own).items())
+    }
+
+
+@pytest.mark.parametrize("kind", LOADS)
+def test_every_list_and_chain_is_that_of_the_commands(etl, report, kind):
+    LOADS[kind](etl)
+    page = report.open()
+    asked = [
+        {"file": label, "show": show}
+        for label, file_kind in etl.rows("SELECT label, kind FROM files")
+        for show in ("headers", "includers")
+        if show == "includers" or file_kind != "external"
+    ]
+    chains = {}
+    for address, lists in zip(asked, page.evaluate(READ_LISTS, asked), strict=True):
+        label, is_down = address["file"], address["show"] == "headers"
+        rows = etl.json(address["show"], label, "--possible")
+        shown = lists["sure"] + lists["possible"]
+        assert [(name, depth) for name, depth, _ in shown] == [
+            (row["header" if is_down else "file"], str(row["depth"] or "")) for row in rows
+        ]
+        assert len(lists["possible"]) == len(rows) - len(etl.json(address["show"], label))
+        for name, _, steps in shown:
+            assert chains.setdefault((label, name) if is_down else (name, label), steps) == steps
+
+    long_chains = {ends: steps for ends, steps in chains.items() if len(steps) > 2}
+    assert len(long_chains) > 20
+    for (file, header), steps in list(long_chains.items())[::3]:
+        rows = etl.json("why", file, header, "--possible")
+        places = [row["file"] + (f":{row['line']}" if row["line"] else "") for row in rows]
+        assert steps == [*places, header]
+
+
+def test_search_and_filter_take_the_spellings_of_the_commands(etl, report):
+    etl.load_project({"src/a.cpp": ["string", "string.h"], "lib/src/a.cpp": ["string"]})
+    page = report.open()
+    for typed in ("<string>", "./src/a.cpp", "src\\a.cpp"):
+        meant = "string" if "string" in typed else "src/a.cpp"
+        assert etl.json("graph", typed, "--reverse") == etl.json("graph", meant, "--reverse")
+        report.search(typed)
+        expect(page.locator("#chosen-name")).to_have_text(meant)
+    page.fill("#filter", "<string>")
+    assert report.names("#sure")[0] == "string"
+    report.search("<string>")
+    page.fill("#filter", "./lib/src/a.cpp")
+    assert "lib/src/a.cpp" in report.names("#sure")
+
+    page.fill("#filter", "nothing")
+    assert report.text("#filtered") == "The filter keeps 0 of 2."
+    page.fill("#query", "nothing")
+    assert report.text("#no-match") == "No file of this report matches."
+    page.uncheck("#externals")
+    page.fill("#query", "<string>")
+    assert "switched off" in report.text("#no-match")
+
+
+def test_search_reaches_every_match_and_the_way_on_is_a_few_tabs_away(etl, report):
+    etl.load_project(hub(70))
+    page = report.open()
+    page.fill("#query", ".cpp")
+    found = set(report.names("#matches"))
+    for key in ["Tab", "Tab", *["Enter"] * 5]:
+        page.keyboard.press(key)
+        found.update(report.names("#matches"))
+    assert len(found) == 70
+
+    report.search("hub.h")
+    page.check("#includers")
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert report.text("#sure .pager span") == "13 to 24 of 70"
+
+
+def test_a_long_chain_is_folded(etl, report):
+    etl.load_project(chain(250))
+    page = report.open(file="main.cpp", filter="h249")
+    assert report.rows("#sure") == [["h249.h", "250", "1", "via h0.h → h1.h → h2.h → 246 more"]]
+    page.click("#sure summary")
+    expect(page.locator("#sure li")).to_have_count(251)
+
+
+def test_on_a_phone_a_chain_has_whole_names_and_nothing_overflows(etl, report):
+    long = "src/backends/reference/workloads/RefDepthToSpaceWorkload.hpp"
+    etl.load_project(PROJECT | {"lib/config.h": [long], long: ["map"]})
+    report.page.set_viewport_size({"width": 390, "height": 800})
+    page = report.open(file="app/main.cpp", chain="map")
+    name = page.locator("#sure li").get_by_text("RefDepthToSpaceWorkload.hpp")
+    box = name.bounding_box()
+    assert box["width"] > 180 and box["height"] < 25 and box["x"] + box["width"] <= 390
+    assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
