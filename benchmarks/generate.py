@@ -115,7 +115,8 @@ def write_xml(
             if draw >= conditional_share / 2:
                 attributes = f'{refid(name)}local="yes"' if is_own else 'local="no"'
                 entries.append(f"<includes {attributes}>{escape(name)}</includes>\n")
-            line = f'#include "{name}"' if is_own else f"#include <{name}>"
+            is_quoted = is_own and '"' not in name
+            line = f'#include "{name}"' if is_quoted else f"#include <{name}>"
             is_conditional = draw < conditional_share
             lines += [f"#ifdef OPTION_{len(lines)}", line, "#endif"] if is_conditional else [line]
         listing = _listing([*lines, "int code;"]) if listings else ""

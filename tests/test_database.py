@@ -176,12 +176,12 @@ def test_nothing_outlasts_a_transaction_behind_pgbouncer(etl, postgres_url):
         UNION ALL SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace
     """
     commands = [
-        ["load", *SEEDS.iterdir(), "--snapshot", "seeds"],
-        ["load", SEEDS, "--snapshot", "seeds", "--strip-prefix", "src"],
         ["load", SEEDS],
+        ["load", SEEDS, "--snapshot", "seeds", "--strip-prefix", "src"],
+        ["load", SEEDS, "--snapshot", "spare"],
         ["headers", "Types.hpp", "--snapshot", "seeds"],
         ["sql", "SELECT * FROM transitive_includes", "--format", "csv"],
-        ["drop", "seeds (2)"],
+        ["drop", "spare"],
     ]
     with running_pgbouncer(program, postgres_url) as url, Database(url).connect() as neighbour:
         for command in commands:

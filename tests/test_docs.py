@@ -43,6 +43,7 @@ def test_the_example_rules_are_valid(tmp_path):
 
 
 def test_the_limits_are_the_stated_ones():
-    text = (ROOT / "docs/loading.md").read_text(encoding="utf-8")
+    pages = (ROOT / "docs" / name for name in ("loading.md", "inputs.md", "compiler.md"))
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
     for name in filter(str.isupper, vars(limits)):
         assert f"{getattr(limits, name):,}" in text

@@ -10,7 +10,7 @@ from tests.support import ROOT, SEEDS
 
 @pytest.mark.parametrize("source", ["seeds", "site", "svg"])
 def test_each_route_gives_the_same_result(etl, site, svg_site, source):
-    (svg_site / "html" / "App_8h.html").write_text("")
+    (svg_site / "html" / "App_8h.html").write_text("<html>")
     folder = {"seeds": SEEDS, "site": site, "svg": svg_site / "html"}[source]
     etl("load", folder)
     etl("extract", folder, "-o", "documents.jsonl")

@@ -91,14 +91,20 @@ def run(arguments: list[str]) -> int:
         raise
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
-    except click.Abort:
-        _report(["Interrupted."])
-        return _INTERRUPTED_STATUS
+    except click.Abort as abort:
+        if not isinstance(abort.__cause__, EOFError):  # which click takes for Ctrl-D at a prompt
+            _report(["Interrupted."])
+            return _INTERRUPTED_STATUS
+        _report_error(abort.__cause__)
     except Exception as error:
-        if os.environ.get(TRACEBACK_VARIABLE, "0") not in ("", "0"):
-            _report_traceback(error)
-        _report(_explanation(error))
+        _report_error(error)
     return _ERROR_STATUS
+
+
+def _report_error(error: Exception) -> None:
+    if os.environ.get(TRACEBACK_VARIABLE, "0") not in ("", "0"):
+        _report_traceback(error)
+    _report(_explanation(error))
 
 
 def _explanation(error: Exception) -> list[str]:

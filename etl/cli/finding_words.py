@@ -13,7 +13,7 @@ _UNKNOWN = {
     "externals": "the input may not name all its external headers",
     "lines": "not all its lines are known",
     "files": "the input may lack whole files that this would match",
-    "shared sources": "no source is in both snapshots, so growth cannot be measured",
+    "sources": "the rule covers no source, so growth cannot be measured",
 }
 _UNLESS = {
     None: "",

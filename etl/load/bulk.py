@@ -53,7 +53,7 @@ def _insert(cursor: Any, table: sa.Table, columns: Columns) -> None:
     size = len(next(iter(columns.values())))
     rows = np.empty((size, len(columns)), np.int64 if _is_all_integers(columns) else object)
     slots = []
-    for place, (name, values) in enumerate(columns.items()):
+    for place, values in enumerate(columns.values()):
         rows[:, place] = values
         has_none = isinstance(values, np.ndarray) and (values == NONE).any()
         slots.append(f"NULLIF(?, {NONE})" if has_none else "?")

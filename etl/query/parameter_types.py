@@ -72,7 +72,9 @@ def _types_of_uses(session: Session, statement: Statement) -> dict[int, str | No
     try:
         tree = sqlglot.parse_one(statement.rewritten(lambda use, _: f":use_{use}"), read="sqlite")
         tables = {table.name.lower() for table in tree.find_all(exp.Table)}
-        schema = {table: columns for table in tables if (columns := _columns(session, table))}
+        schema: dict[str, object] = {
+            table: columns for table in tables if (columns := _columns(session, table))
+        }
         tree = qualify(tree, schema=schema, dialect="sqlite", validate_qualify_columns=False)
         tree = annotate_types(tree, schema=schema, dialect="sqlite")
     except sqlglot.errors.SqlglotError:
@@ -122,9 +124,8 @@ def _type_in_case(case: exp.Case, *, is_test: bool) -> str | None:
 def _shared_type(operands: list[exp.Expression | None]) -> str | None:
     """Gives the type of the first operand that has one. Parameters and NULL alone are text."""
     typed = [each for each in operands if each and not isinstance(each, exp.Placeholder | exp.Null)]
-    for operand in typed:
-        if isinstance(operand, exp.Subquery):
-            operand = operand.selects[0]
+    for each in typed:
+        operand = each.selects[0] if isinstance(each, exp.Subquery) else each
         if operand.is_type("boolean"):
             return _BOOLEAN_TYPE
         if operand.is_type(*exp.DataType.NUMERIC_TYPES) or isinstance(operand, _ARITHMETIC):

@@ -7,8 +7,6 @@ of files is one integer, and a file's set is the union of the sets of its direct
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import TypeAlias
 
-import rustworkx as rx
-
 from etl.query.lazy_graph import LazyGraph
 
 # Bit n is set if the file with number n in a `Numbering` is a member.
@@ -75,6 +73,8 @@ def groups_below(
     The files of a cycle are one group, and any other file is a group of its own. A group comes
     after all that it includes.
     """
+    import rustworkx as rx  # only a command that walks the graph pays for it
+
     files = [file for file in dict.fromkeys(starts) if file not in done]
     places = {file: place for place, file in enumerate(files)}
     edges = []

@@ -15,6 +15,7 @@ from etl.cli import TRACEBACK_VARIABLE
 from etl.cli.output_files import output_file
 from etl.errors import EtlError
 from tests.support import SEEDS
+from tests.support.processes import NO_BYTECODE
 
 ETL = [sys.executable, "-m", "etl"]
 # More output than a pipe holds, for `includers`.
@@ -45,7 +46,7 @@ def test_output_past_a_size_limit_is_an_error(small, command, unbuffered):
             [*ETL, *command],
             stdout=out,
             stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered} | NO_BYTECODE,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
         )
     assert (result.returncode, result.stderr) == (2, b"Error: File too large.\n")

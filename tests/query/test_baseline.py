@@ -64,6 +64,12 @@ def test_new_deleted_and_moved_files_are_no_growth(etl, load):
     assert against_base(etl, "[[growth]]\nmax_percent = 0") == (0, [])
 
 
+def test_growth_is_unsettled_for_a_rule_that_covers_no_source(etl):
+    load_both(etl, BASE, BASE | {"lib/core.h": filler(200)})
+    status, rows = against_base(etl, '[[growth]]\nfiles = "*.h"')
+    assert (status, [row[0] for row in rows]) == (1, ["unsettled"])
+
+
 def test_a_renamed_source_grows_with_its_headers(etl):
     load_both(etl, BASE, moved(BASE, "a.cpp", "z.cpp") | {"lib/core.h": filler(200)})
     assert "of 2 sources that both have: 2,000 -> 2,200" in against_base(etl)[1][0][2]

@@ -6,6 +6,7 @@ import pytest
 from benchmarks.generate import write_xml
 from etl.cli import run
 from tests.support import SEEDS, trees, truth
+from tests.support.doxygen import run_doxygen
 from tests.support.sample import PROJECT
 from tests.support.trees import filler, load_build, load_listings
 
@@ -133,7 +134,8 @@ def test_without_listings_a_rule_holds_with_a_note_and_lines_are_refused(etl, ch
     assert (status, "max_lines needs sizes" in output) == (2, True)
 
 
-def test_a_budget_in_lines_is_unsettled_where_a_file_has_no_listing(etl, check, site):
+def test_a_budget_in_lines_is_unsettled_where_a_file_has_no_listing(etl, check, tmp_path):
+    site = run_doxygen(PROJECT, tmp_path, SOURCE_BROWSER="NO", HAVE_DOT="NO")
     etl("load", site / "html")  # by default, only headers have listings there
     rows = findings(check, "[[budget]]\nmax_lines = 1000")
     assert [row[:2] for row in rows] == [("unsettled", f"src/{n}.cpp") for n in ("main", "tool")]

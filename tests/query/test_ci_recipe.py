@@ -57,7 +57,7 @@ def test_the_script_fails_a_heavy_include_and_passes_the_rest(tmp_path, tool):
     commit({"src/core.h": filler(100) + '#include "heavy.h"\n'})
     failed = run("sh", script, "main")
     assert (failed.returncode, failed.stdout[:28]) == (1, "### The include check failed")
-    assert "| `src/core.h:101 -> src/heavy.h` | `+500 lines" in failed.stdout
+    assert "| `src/core.h:101 -> src/heavy.h` | +500 lines" in failed.stdout
 
     commit({"rules.toml": '[[forbid]]\nfiles = "b.c"\nheaders = "heavy.h"\n'})
     passed = run("sh", script, "main", "rules.toml")

@@ -122,7 +122,8 @@ def test_a_compilers_lines_are_never_compared_with_a_listings(etl, database):
     assert_the_cookbook_agrees(etl)
 
 
-def test_lines_are_not_compared_if_only_one_side_lists_a_file(etl, site):
+def test_lines_are_not_compared_if_only_one_side_lists_a_file(etl, tmp_path):
+    site = run_doxygen(PROJECT, tmp_path, SOURCE_BROWSER="NO", HAVE_DOT="NO")
     etl("load", site / "html", "--snapshot", "old")
     etl("load", site / "xml", "--snapshot", "new")
     assert changes(etl, "old", "new") == [("source pairs", None, None, 15, 15, None)]

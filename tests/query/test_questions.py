@@ -38,12 +38,13 @@ def test_tree(etl, demo):
 
 def test_why(etl, demo):
     assert etl("why", "main.cpp", "map").split()[::2] == [
-        "src/main.cpp",
-        "src/App.h",
-        "lib/Heavy_Part.h",
+        "src/main.cpp:1",
+        "src/App.h:2",
+        "lib/Heavy_Part.h:2",
         "map",
     ]
-    assert etl("why", "ping.h", "ping.h").split()[::2] == ["lib/ping.h", "lib/pong.h", "lib/ping.h"]
+    round_trip = etl("why", "ping.h", "ping.h").split()[::2]
+    assert round_trip == ["lib/ping.h:1", "lib/pong.h:1", "lib/ping.h"]
     assert etl("why", "tool.cpp", "App.h") == "src/tool.cpp does not pull in src/App.h.\n"
     assert "another of them may pull it in" in etl("why", "tool.cpp", "map")
 
@@ -58,7 +59,7 @@ def test_a_pull_in_without_a_chain(etl):
 
 
 def test_top_cuts_cycles_and_directories(etl, demo):
-    top = etl.json("top", "--no-external", "--limit", "1")
+    top = etl.json("top", "--no-external", "--limit", "1", "--by", "sources")
     assert [(row["header"], row["source_percent"]) for row in top] == [("lib/detail/util.h", 100)]
     for option, saved in (("--external", 7), ("--no-external", 4)):
         assert tuple(etl.json("cuts", option)[0].values())[:4] == (
@@ -182,7 +183,8 @@ def test_an_external_that_is_spelled_in_two_ways_names_the_other(etl, database):
 def test_snapshots_sort_as_releases(etl):
     names = ["1.8", "v1.9", "1.13-alpha", "1.13rc2", "1.13-rc10", "1.13", "1.13.1", "2", "main"]
     names += ["zlib 1.2.9", "zlib 1.2.11"]
-    assert sorted(reversed(names), key=release_order) == names
+    backwards = names[::-1]
+    assert sorted(backwards, key=release_order) == names
     for name in ("1.13", "1.8"):
         etl.load_project(PROJECT, name)
     assert [row["snapshot"] for row in etl.json("snapshots")] == ["1.8", "1.13"]

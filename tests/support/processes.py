@@ -5,6 +5,8 @@ import subprocess
 import sys
 
 KILLS = int(os.environ.get("KILLS", "4"))
+# Under a limit on file sizes, Python would leave truncated .pyc files that break later tests.
+NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 
 
 def start(*arguments, **options):

@@ -68,7 +68,7 @@ class Grew:
 class Unknown:
     """The input does not show something that the rule needs."""
 
-    what: Literal["headers", "externals", "lines", "files", "shared sources"]
+    what: Literal["headers", "externals", "lines", "files", "sources"]
     doubt: str | None = None
 
 

@@ -15,13 +15,13 @@ _MOST_CAUSES = 10
 def check_growth(rule: Growth, scope: Scope, both: Comparison) -> Iterator[Finding]:
     """One finding for the total, which is a breach or holds, and those for sources in doubt."""
     measure = both.measure(rule.by, externals=rule.externals)
-    shared = [f for f in both.shared if f in scope.files and scope.files[f].kind == "source"]
-    if not shared:
-        yield scope.unsettled("", Unknown("shared sources"))
+    in_scope = {label for label, file in scope.files.items() if file.kind == "source"}
+    if not in_scope:
+        yield scope.unsettled("", Unknown("sources"))
         return
 
     sources = []
-    for source in shared:
+    for source in filter(in_scope.__contains__, both.shared):
         before, after = both.old.files[source], both.new.files[source]
         # A list that is short on one side only would look like growth, or hide some.
         if (before.completeness == "partial") == (after.completeness == "partial"):
