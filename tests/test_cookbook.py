@@ -9,7 +9,7 @@ from etl.database.address import Database
 from etl.database.descriptions import PUBLIC_TABLES
 from etl.database.reading import reading
 from etl.database.tables import metadata
-from etl.query.recipes import recipes
+from etl.query.sql.recipes import recipes
 from tests.support import ROOT, SEEDS
 from tests.support.trees import filler, load_build, load_listings
 

@@ -7,7 +7,7 @@ from etl import limits
 from etl.cli import cli
 from etl.database import descriptions
 from etl.database.tables import metadata
-from etl.query.rules import read_rules
+from etl.query.check.rules import read_rules
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

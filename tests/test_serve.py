@@ -19,7 +19,7 @@ from etl.cli import run
 from etl.database import bundled_sql
 from etl.database.address import ADDRESS_VARIABLE
 from etl.database.descriptions import PUBLIC_TABLES, describe_column, describe_relation
-from etl.query.recipes import recipes
+from etl.query.sql.recipes import recipes
 from tests.support import SEEDS
 from tests.support.browser import chromium, table_rows
 

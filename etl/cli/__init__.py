@@ -9,7 +9,8 @@ from typing import NoReturn
 
 import click
 
-from etl.cli import (
+from etl.cli import standard_output
+from etl.cli.commands import (
     affected,
     ask,
     catalog,
@@ -21,7 +22,6 @@ from etl.cli import (
     rankings,
     sql,
     stages,
-    standard_output,
 )
 from etl.database.passwords import hide_passwords
 from etl.errors import EtlError

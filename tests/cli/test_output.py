@@ -152,7 +152,7 @@ def test_a_traceback_is_shown_on_request_and_holds_no_password(etl, monkeypatch)
         error.add_note("In a worker process:\n  password=hunter2")
         raise error
 
-    monkeypatch.setattr("etl.cli.catalog.reading", fail)
+    monkeypatch.setattr("etl.cli.commands.catalog.reading", fail)
     monkeypatch.delenv(TRACEBACK_VARIABLE, raising=False)
     plain = etl.refused("snapshots")
     assert "Traceback" not in plain

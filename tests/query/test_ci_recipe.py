@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from etl.query.rules import read_rules
+from etl.query.check.rules import read_rules
 from tests.support import ROOT, need_program
 from tests.support.trees import filler, write_tree
 

@@ -9,11 +9,11 @@ from etl.query.check.findings import Finding, Grew, Unknown
 from etl.query.check.forbid import check_forbid
 from etl.query.check.growth import check_growth
 from etl.query.check.no_cycles import check_no_cycles
+from etl.query.check.rules import Budget, Forbid, Growth, NoCycles, Rule, as_list
 from etl.query.check.scope import Scope
-from etl.query.comparison import Comparison
+from etl.query.compare.comparison import Comparison
+from etl.query.file_sets.lazy_graph import LazyGraph
 from etl.query.files import File, all_files
-from etl.query.lazy_graph import LazyGraph
-from etl.query.rules import Budget, Forbid, Growth, NoCycles, Rule, as_list
 from etl.query.snapshot import LoadedSnapshot
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from etl.errors import EtlError
-from etl.query.blame import Blame, Cause
 from etl.query.check.findings import Finding, OverBudget, Unknown
+from etl.query.check.rules import Budget
 from etl.query.check.scope import Scope
-from etl.query.comparison import Comparison
+from etl.query.compare.blame import Blame, Cause
+from etl.query.compare.comparison import Comparison
+from etl.query.file_sets.lazy_graph import LazyGraph
+from etl.query.file_sets.measures import Measure
+from etl.query.file_sets.reach import Numbering, Reach
 from etl.query.include_graph import Step
-from etl.query.lazy_graph import LazyGraph
-from etl.query.measures import Measure
-from etl.query.reach import Numbering, Reach
-from etl.query.rules import Budget
 
 
 def check_budget(rule: Budget, scope: Scope, both: Comparison | None) -> Iterator[Finding]:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from etl.query.blame import Cause, Edit
-from etl.query.comparison import Obstacle
+from etl.query.compare.blame import Cause, Edit
+from etl.query.compare.comparison import Obstacle
+from etl.query.file_sets.measures import Measure
 from etl.query.include_graph import Step
-from etl.query.measures import Measure
 
 # unsettled: the data cannot decide. old: no worse than in the baseline. holds: a total that is
 # within its limit. The last two are no failure.

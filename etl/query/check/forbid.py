@@ -7,13 +7,13 @@ from operator import or_
 
 from etl.errors import EtlError
 from etl.query.check.findings import Finding, PullsIn
+from etl.query.check.rules import Forbid, as_list
 from etl.query.check.scope import Scope, names_one_file
+from etl.query.file_sets.lazy_graph import LazyGraph
+from etl.query.file_sets.reach import FileSet, Numbering, Reach
 from etl.query.files import File
 from etl.query.globs import NoMatchError, Selection, select
 from etl.query.include_graph import IncludeGraph, Step
-from etl.query.lazy_graph import LazyGraph
-from etl.query.reach import FileSet, Numbering, Reach
-from etl.query.rules import Forbid, as_list
 
 
 def check_forbid(rule: Forbid, scope: Scope) -> Iterator[Finding]:

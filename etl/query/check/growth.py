@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from etl.query.blame import Blame, edits
 from etl.query.check.findings import Finding, Grew, Unknown
+from etl.query.check.rules import Growth
 from etl.query.check.scope import Scope
-from etl.query.comparison import Comparison
-from etl.query.rules import Growth
+from etl.query.compare.blame import Blame, edits
+from etl.query.compare.comparison import Comparison
 
 _MOST_CAUSES = 10
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from etl.query.check.findings import Finding, InCycle
 from etl.query.check.scope import Scope
+from etl.query.file_sets.reach import groups_below
 from etl.query.include_graph import IncludeGraph
-from etl.query.reach import groups_below
 
 
 def check_no_cycles(scope: Scope) -> Iterator[Finding]:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from etl.file_kinds import has_tail
 from etl.query.check.findings import Finding, Reason, Unknown
+from etl.query.check.rules import Rule, as_list
+from etl.query.file_sets.lazy_graph import LazyGraph
 from etl.query.files import File
 from etl.query.globs import select
-from etl.query.lazy_graph import LazyGraph
-from etl.query.rules import Rule, as_list
 
 
 class _Id(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from etl.query import rankings
 from etl.query.caveats import Completeness, UnknownPaths
+from etl.query.file_sets.measures import Measure
 from etl.query.files import File, all_files
-from etl.query.measures import Measure
 from etl.query.rankings import Cut, Scope
 from etl.query.snapshot import LoadedSnapshot, Totals
 from etl.report.page.graph_data import graph_data

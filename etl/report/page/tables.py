@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
+from etl.query.file_sets.measures import Measure
 from etl.query.files import File
-from etl.query.measures import Measure
 from etl.query.rankings import Cut, Impact
 from etl.query.snapshot import Totals
 from etl.report.page.privacy import shown

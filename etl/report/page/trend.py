@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from etl.query.diff import Diff, compare
-from etl.query.measures import Measure, Unit
+from etl.query.compare.diff import Diff, compare
+from etl.query.file_sets.measures import Measure, Unit
 from etl.query.snapshot import LoadedSnapshot, Totals, list_snapshots
 
 _MOST_SNAPSHOTS = 10

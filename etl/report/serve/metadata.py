@@ -6,7 +6,7 @@ from etl.database import bundled_sql, tables
 from etl.database.address import Database
 from etl.database.descriptions import PUBLIC_TABLES, describe_column, describe_relation
 from etl.database.reading import Session, reading
-from etl.query.recipes import recipes
+from etl.query.sql.recipes import recipes
 
 # The column that Datasette shows in place of an id, where it would not choose that by itself.
 _LABEL_COLUMNS = {"documents": "path", "files": "label", "links": "href"}

@@ -10,7 +10,7 @@ from datasette import Response, hookimpl
 from etl.database.address import Database
 from etl.database.reading import reading
 from etl.errors import EtlError
-from etl.query.recipes import recipes
+from etl.query.sql.recipes import recipes
 from etl.report.serve import downloads, names, questions
 from etl.report.serve.site import Site
 

@@ -12,8 +12,8 @@ from etl.database.reading import Session, Stream
 from etl.errors import EtlError
 from etl.query.files import all_files
 from etl.query.include_graph import graph_below
-from etl.query.recipes import Recipe, recipes, run_recipe
 from etl.query.snapshot import LoadedSnapshot, list_snapshots
+from etl.query.sql.recipes import Recipe, recipes, run_recipe
 from etl.report.serve.downloads import send_csv
 from etl.report.serve.site import Site
 

@@ -69,7 +69,7 @@ def cuts(
     if patch == "-":
         raise click.UsageError("The verdicts go to standard output, so -o needs a file's name.")
     if verify:
-        from etl.cli.verify import verified_cuts
+        from etl.cli.commands.verify import verified_cuts
         from etl.verify.candidates import plan_for
 
         with open_snapshot(database, snapshot) as opened:

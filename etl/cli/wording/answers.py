@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from etl.cli import diagrams
-from etl.cli.notes import in_words
 from etl.cli.output import Output, is_for_people, output_of, preformatted, table_in
 from etl.cli.render import place
+from etl.cli.wording import diagrams
+from etl.cli.wording.notes import in_words
 from etl.query.caveats import ExternalsNotRead, PossibleLeftOut
 from etl.query.files import File
 from etl.query.hierarchy import Branch, Link

@@ -2,9 +2,9 @@
 
 import click
 
-from etl.cli.notes import in_words
 from etl.cli.options import with_database, with_output, with_snapshot
 from etl.cli.output import Output, is_for_people
+from etl.cli.wording.notes import in_words
 from etl.database.address import Database
 from etl.database.reading import reading
 from etl.query.caveats import FilesMayBeMissing, UnionOverBuild

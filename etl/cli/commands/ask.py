@@ -6,9 +6,9 @@ People are shown possible includes, apart from the sure ones. CSV and JSON hold 
 
 import click
 
-from etl.cli import answers
 from etl.cli.options import externals_option, with_output, with_snapshot
 from etl.cli.output import Output
+from etl.cli.wording import answers
 from etl.query import hierarchy, pull_ins
 from etl.query.files import find_file, find_includer
 from etl.query.snapshot import LoadedSnapshot

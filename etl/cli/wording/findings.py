@@ -2,9 +2,9 @@
 
 from typing import assert_never
 
-from etl.cli.change_words import cause_text, chain_text, change_text, counted, include_text
-from etl.query.blame import Cause
+from etl.cli.wording.changes import cause_text, chain_text, change_text, counted, include_text
 from etl.query.check.findings import Finding, Grew, InCycle, OverBudget, PullsIn, Unknown
+from etl.query.compare.blame import Cause
 from etl.query.include_graph import Step
 
 _NO_CHAIN = "no full chain of includes is known"

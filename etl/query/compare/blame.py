@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from heapq import nsmallest
 from typing import NamedTuple
 
-from etl.query.comparison import Comparison
-from etl.query.lazy_graph import LazyGraph
-from etl.query.measures import Measure
-from etl.query.reach import FileSet, Numbering, Reach
+from etl.query.compare.comparison import Comparison
+from etl.query.file_sets.lazy_graph import LazyGraph
+from etl.query.file_sets.measures import Measure
+from etl.query.file_sets.reach import FileSet, Numbering, Reach
 
 
 class Cause(NamedTuple):

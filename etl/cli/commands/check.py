@@ -37,9 +37,9 @@ def check(
       etl check rules.toml
       etl check --baseline main --snapshot my-branch --format markdown
     """
-    from etl.cli.verdicts import output_of_verdict
+    from etl.cli.wording.verdicts import output_of_verdict
     from etl.query.check import check
-    from etl.query.rules import DEFAULT_RULES, read_rules
+    from etl.query.check.rules import DEFAULT_RULES, read_rules
 
     if rules is None and baseline is None:
         raise click.UsageError("Give a RULES file, or --baseline, or both.")

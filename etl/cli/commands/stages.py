@@ -10,7 +10,7 @@ import click
 
 from etl.cli.options import expand_wildcards, with_database
 from etl.cli.output_files import output_file
-from etl.cli.summary import summarise
+from etl.cli.wording.summary import summarise
 from etl.database.address import Database
 from etl.database.reading import reading
 from etl.errors import EtlError

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
+from etl.query.file_sets.lazy_graph import LazyGraph
+from etl.query.file_sets.reach import Numbering, Reach, Scale
 from etl.query.files import File
-from etl.query.lazy_graph import LazyGraph
-from etl.query.reach import Numbering, Reach, Scale
 
 Unit: TypeAlias = Literal["lines", "headers"]
 

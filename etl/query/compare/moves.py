@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 
-from etl.query.lazy_graph import LazyGraph
+from etl.query.file_sets.lazy_graph import LazyGraph
 
 _Likeness = Callable[[LazyGraph, str], Hashable]
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from etl.cli import change_words as words
-from etl.cli.finding_words import detail, first_line
-from etl.cli.notes import in_words
 from etl.cli.output import Output, is_for_people
 from etl.cli.render import markdown_text
+from etl.cli.wording import changes as words
+from etl.cli.wording.findings import detail, first_line
+from etl.cli.wording.notes import in_words
 from etl.query.caveats import ExternalsHaveNoSize
 from etl.query.check import Verdict
 from etl.query.check.findings import Finding, Grew

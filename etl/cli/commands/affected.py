@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 import click
 
-from etl.cli.change_words import counted
-from etl.cli.notes import in_words
 from etl.cli.options import snapshot_option, with_database, with_output
 from etl.cli.output import Output
+from etl.cli.wording.changes import counted
+from etl.cli.wording.notes import in_words
 from etl.database.address import Database
 from etl.errors import EtlError
 from etl.query.affected import Affected, affected

@@ -3,10 +3,10 @@
 from typing import Literal, NamedTuple
 
 from etl.errors import EtlError
+from etl.query.compare.moves import find_moves
+from etl.query.file_sets.lazy_graph import LazyGraph
+from etl.query.file_sets.measures import Measure, Unit
 from etl.query.files import all_files
-from etl.query.lazy_graph import LazyGraph
-from etl.query.measures import Measure, Unit
-from etl.query.moves import find_moves
 from etl.query.snapshot import LoadedSnapshot
 
 Obstacle = Literal["no sizes", "other kind of input", "other listings"]

@@ -7,7 +7,7 @@ of files is one integer, and a file's set is the union of the sets of its direct
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import TypeAlias
 
-from etl.query.lazy_graph import LazyGraph
+from etl.query.file_sets.lazy_graph import LazyGraph
 
 # Bit n is set if the file with number n in a `Numbering` is a member.
 FileSet: TypeAlias = int

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from etl.cli.diagrams import when_taken
 from etl.cli.render import markdown_table, place
-from etl.query.blame import Cause, Edit
-from etl.query.comparison import Obstacle
+from etl.cli.wording.diagrams import when_taken
+from etl.query.compare.blame import Cause, Edit
+from etl.query.compare.comparison import Obstacle
+from etl.query.file_sets.measures import Unit
 from etl.query.include_graph import Step
-from etl.query.measures import Unit
 
 OBSTACLE_NOTES: dict[Obstacle | None, str] = {
     "other kind of input": (

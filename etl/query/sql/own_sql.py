@@ -36,7 +36,7 @@ def run_own_sql(session: Session, text: str, given: Mapping[str, str]) -> Iterat
     if is_postgres:
         _refuse_side_effects(session, statement)
     elif statement.parameters and opening in _QUERY_OPENINGS:
-        from etl.query.parameter_types import with_typed_parameters  # slow to import
+        from etl.query.sql.parameter_types import with_typed_parameters  # slow to import
 
         text = with_typed_parameters(session, statement, given)
 

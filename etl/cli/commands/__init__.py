@@ -1,0 +1,1 @@
+"""The commands: each takes its options, asks one question or runs one job, and prints."""

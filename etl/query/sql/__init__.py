@@ -1,0 +1,1 @@
+"""SQL that the user chose: their own, or a recipe of the cookbook."""
