@@ -24,10 +24,10 @@ OLD = {
 NEW = {
     "app/main.cpp": ["lib/api.h", "vector"],
     "app/tool.cpp": ["lib/util.h"],
-    "lib/api.h": ["lib/util.h", "net/socket.h"],
+    "lib/api.h": ["lib/util.h", "web/socket.h"],
     "lib/util.h": ["vector"],
-    "lib/dead.h": ["net/socket.h"],
-    "net/socket.h": ["lib/util.h", "map"],
+    "lib/dead.h": ["web/socket.h"],
+    "web/socket.h": ["lib/util.h", "map"],
 }
 # The parameters and the right rows of each query. A file has a line for each include, and one more.
 CASES = {
@@ -40,27 +40,27 @@ CASES = {
     ),
     "diff_files": (
         {"old": "old", "new": "new"},
-        [("added", "net/socket.h"), ("removed", "apps/gone.cpp")],
+        [("added", "web/socket.h"), ("removed", "apps/gone.cpp")],
     ),
     "diff_growth": (
         {"old": "old", "new": "new"},
         [
-            ("lib/dead.h", 0, 4, "lib/dead.h", "net/socket.h", "exact", "exact", 1, 7, "grew", 1),
-            ("app/main.cpp", 3, 5, "lib/api.h", "net/socket.h", "exact", "exact", 7, 11, "grew", 2),
-            ("lib/api.h", 2, 4, "lib/api.h", "net/socket.h", "exact", "exact", 4, 8, "grew", 3),
+            ("lib/dead.h", 0, 4, "lib/dead.h", "web/socket.h", "exact", "exact", 1, 7, "grew", 1),
+            ("app/main.cpp", 3, 5, "lib/api.h", "web/socket.h", "exact", "exact", 7, 11, "grew", 2),
+            ("lib/api.h", 2, 4, "lib/api.h", "web/socket.h", "exact", "exact", 4, 8, "grew", 3),
         ],
     ),
     "diff_includes": (
         {"old": "old", "new": "new"},
         [
-            ("added", "lib/api.h", "net/socket.h"),
-            ("added", "lib/dead.h", "net/socket.h"),
-            ("added", "net/socket.h", "lib/util.h"),
-            ("added", "net/socket.h", "map"),
+            ("added", "lib/api.h", "web/socket.h"),
+            ("added", "lib/dead.h", "web/socket.h"),
+            ("added", "web/socket.h", "lib/util.h"),
+            ("added", "web/socket.h", "map"),
             ("removed", "apps/gone.cpp", "map"),
         ],
     ),
-    "directories_that_include_each_other": ({"snapshot": ""}, [("new", "net", "lib", 1, 2)]),
+    "directories_that_include_each_other": ({"snapshot": ""}, [("new", "web", "lib", 1, 2)]),
     "headers_nobody_includes": ({"snapshot": "old"}, [("old", "lib/dead.h", 0)]),
     "headers_of_a_file": (
         {"snapshot": "old", "file": "app/tool.cpp"},
@@ -73,7 +73,7 @@ CASES = {
         {"snapshot": "new"},
         [
             ("new", "lib/api.h", 1, 4, 4, "exact", 8, 8),
-            ("new", "net/socket.h", 1, 3, 3, "exact", 5, 5),
+            ("new", "web/socket.h", 1, 3, 3, "exact", 5, 5),
             ("new", "lib/util.h", 2, 1, 2, "exact", 2, 4),
         ],
     ),
@@ -100,7 +100,7 @@ CASES = {
         {"snapshot": "new", "file": "lib/api.h", "header": "lib/util.h"},
         [
             ("new", "lib/api.h", "stated", 1, None, "sure"),
-            ("new", "net/socket.h", "stated", 1, None, "sure"),
+            ("new", "web/socket.h", "stated", 1, None, "sure"),
         ],
     ),
 }
