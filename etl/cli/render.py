@@ -14,8 +14,7 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import TypeAlias
 
-from etl.safe_text import printable as printable
-from etl.safe_text import spreadsheet_text
+from etl.safe_text import printable, spreadsheet_text
 
 Rows: TypeAlias = Iterable[Sequence[object]]
 

@@ -47,9 +47,17 @@ class Session:
         cursor = self._connection.execute(statement, parameters)
         return Table(_columns(cursor), cursor.fetchall())
 
-    def fetch(self, record: type[Record], query: str, **parameters: object) -> list[Record]:
-        """Runs a file of `sql/queries`, whose columns are the fields of `record`, in order."""
-        columns, rows = self.run(bundled_sql.read("queries", query), **parameters)
+    def fetch(
+        self, record: type[Record], query: str, chosen: str | None = None, /, **parameters: object
+    ) -> list[Record]:
+        """Runs a file of `sql/queries`, whose columns are the fields of `record`, in order.
+
+        `chosen` names another, whose rows the query reads as the table `chosen_files`.
+        """
+        statement = bundled_sql.read("queries", query)
+        if chosen:
+            statement = f"WITH chosen_files AS ({bundled_sql.read('queries', chosen)})\n{statement}"
+        columns, rows = self.run(statement, **parameters)
         assert tuple(columns) == record._fields, f"{query}.sql does not give a {record.__name__}"
         return list(map(record._make, rows))
 

@@ -16,7 +16,7 @@ class CountedDoubt(NamedTuple):
     file_count: int
 
 
-class Cause(NamedTuple):
+class CauseOfDoubt(NamedTuple):
     """The doubts that one remedy settles, the most widespread first."""
 
     completeness: Completeness
@@ -29,11 +29,11 @@ class Cause(NamedTuple):
         return sum(doubt.file_count for doubt in self.doubts)
 
 
-def causes_of_doubt(snapshot: LoadedSnapshot) -> list[Cause]:
+def causes_of_doubt(snapshot: LoadedSnapshot) -> list[CauseOfDoubt]:
     """Gives why the snapshot's files are not exact, the cause of the most files first."""
     doubts = snapshot.fetch(CountedDoubt, "doubts")
     by_remedy = defaultdict(list)
     for doubt in sorted(doubts, key=lambda doubt: (-doubt.file_count, doubt)):
         by_remedy[doubt.completeness, doubt.remedy].append(doubt)
-    causes = [Cause(*key, doubts) for key, doubts in by_remedy.items()]
+    causes = [CauseOfDoubt(*key, doubts) for key, doubts in by_remedy.items()]
     return sorted(causes, key=lambda cause: -cause.file_count)

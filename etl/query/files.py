@@ -57,7 +57,7 @@ class _Label(NamedTuple):
 
 def all_files(snapshot: LoadedSnapshot) -> list[File]:
     """Gives every file of the snapshot, externals too, in the order of their labels."""
-    return snapshot.fetch(File, "files")
+    return snapshot.fetch(File, "files", "ids_of_snapshot")
 
 
 def plain_name(typed: str) -> str:
@@ -145,7 +145,8 @@ def _with_base_name(snapshot: LoadedSnapshot, typed: str) -> list[File]:
     name = base_name(plain_name(typed))
     return snapshot.fetch(
         File,
-        "files_named",
+        "files",
+        "ids_named",
         label=typed,
         name=name,
         composed_name=normalize("NFC", name),

@@ -140,25 +140,27 @@ class IncludeGraph:
 
 def whole_graph(snapshot: LoadedSnapshot) -> IncludeGraph:
     """Gives every direct include. From a compiler that is the union over the build."""
-    return IncludeGraph(snapshot.fetch(Step, "steps"))
+    return IncludeGraph(snapshot.fetch(Step, "steps", "ids_of_snapshot"))
 
 
 def graph_below(snapshot: LoadedSnapshot, file: File) -> IncludeGraph:
     """Gives the includes of a file and of all that it may pull in: for a source, its own graph."""
     omitted = omitted_includes(snapshot, file)
-    steps = snapshot.fetch(Step, "steps_below", file_id=file.file_id)
+    steps = snapshot.fetch(Step, "steps", "ids_below", file_id=file.file_id)
     return IncludeGraph(step for step in steps if step[:2] not in omitted)
 
 
 def graph_above(snapshot: LoadedSnapshot, header: File, depth: int | None = None) -> IncludeGraph:
-    """Gives the includes that may lead to a header: all, or at least those within `depth` steps."""
-    steps = snapshot.fetch(Step, "steps_above", file_id=header.file_id, depth=depth or 0)
+    """Gives the includes of a header and of all that may pull it in, within `depth` if given."""
+    steps = snapshot.fetch(Step, "steps", "ids_above", file_id=header.file_id, depth=depth or 0)
     return IncludeGraph(steps)
 
 
 def graph_of_unsure_includers(snapshot: LoadedSnapshot, header: File) -> IncludeGraph:
     """Gives the includes of the files that may pull in a header, but by no known sure chain."""
-    return IncludeGraph(snapshot.fetch(Step, "steps_of_unsure_includers", file_id=header.file_id))
+    return IncludeGraph(
+        snapshot.fetch(Step, "steps", "ids_of_unsure_includers", file_id=header.file_id)
+    )
 
 
 def omitted_includes(snapshot: LoadedSnapshot, source: File) -> set[Include]:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar, get_args
 
-from etl.query.caveats import Caveat
-from etl.query.caveats import Completeness as Completeness
+from etl.query.caveats import Caveat, Completeness
 
 Row = TypeVar("Row", covariant=True)
 

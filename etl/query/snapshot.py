@@ -116,11 +116,12 @@ class LoadedSnapshot:
         self.name = next(iter(snapshots)) if name is None else name
         self.totals = snapshots[self.name]
 
-    def fetch(self, record: type[Record], query: str, **parameters: object) -> list[Record]:
+    def fetch(
+        self, record: type[Record], query: str, chosen: str | None = None, /, **parameters: object
+    ) -> list[Record]:
         """Like `Session.fetch`, with `:snapshot` and `:snapshot_id` filled in."""
-        return self.session.fetch(
-            record, query, snapshot=self.name, snapshot_id=self.totals.snapshot_id, **parameters
-        )
+        parameters |= {"snapshot": self.name, "snapshot_id": self.totals.snapshot_id}
+        return self.session.fetch(record, query, chosen, **parameters)
 
     def problems(self) -> list[Problem]:
         """Gives what the load left out or has doubts about."""

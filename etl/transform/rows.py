@@ -12,7 +12,7 @@ from etl.records.arrays import NONE, Ints
 from etl.records.snapshot import Problem, Rows
 from etl.transform.facts import NO_EDGES, Facts, File, IncludeLine
 from etl.transform.graph.answers import Answers
-from etl.transform.graph.closure import Totals
+from etl.transform.graph.closure import FileCounts
 from etl.transform.graph.digraph import among, as_tuples, pack, union
 
 
@@ -37,14 +37,14 @@ def of_answers(answers: Answers) -> Iterator[Rows]:
     yield _omitted_includes(facts.differences.omitted_includes)
     yield _directory_includes(direct, facts.files)
 
-    sums = np.zeros((len(Totals._fields), answers.graph.size), np.int64)
+    sums = np.zeros((len(FileCounts._fields), answers.graph.size), np.int64)
     possible_runs = []
     for pairs, possible_pairs, totals in answers.closures():
         columns = {"file_id": pairs.starts, "header_id": pairs.files, "depth": pairs.depths}
         yield Rows("pull_ins", columns, total=answers.most_pairs)
         possible_runs.append(possible_pairs)
         sums += totals
-    totals = Totals._make(sums)
+    totals = FileCounts._make(sums)
     for run in possible_runs:
         yield Rows("possible_pull_ins", _ends(run), total=int(totals.possible_headers.sum()))
 
@@ -116,7 +116,7 @@ def _directory_includes(direct: Ints, files: dict[int, File]) -> Rows:
     return Rows("directory_includes", columns)
 
 
-def _file_counts(answers: Answers, totals: Totals) -> Rows:
+def _file_counts(answers: Answers, totals: FileCounts) -> Rows:
     facts, graph = answers.facts, answers.graph
     ids = _integers(list(facts.files))
     doubts = [answers.doubts.get(file) for file in facts.files]
@@ -189,7 +189,7 @@ def _main_lines(lines: Sequence[IncludeLine], direct: Ints) -> list[IncludeLine 
     return [by_ends.get(ends) for ends in as_tuples(direct)]
 
 
-def _snapshot_totals(answers: Answers, totals: Totals) -> Rows:
+def _snapshot_totals(answers: Answers, totals: FileCounts) -> Rows:
     facts, graph = answers.facts, answers.graph
     own = [number for number, file in facts.files.items() if file.kind != "external"]
     doubted = Counter(answers.doubts[file].completeness for file in own if file in answers.doubts)

@@ -1,4 +1,4 @@
--- Every file of a snapshot, externals too.
+-- The files that one of the ids_ queries has chosen, with their counts.
 SELECT
     files.file_id,
     files.label,
@@ -22,5 +22,5 @@ SELECT
     file_counts.cycle
 FROM files
 INNER JOIN file_counts ON files.file_id = file_counts.file_id
-WHERE files.snapshot_id = :snapshot_id
+WHERE files.file_id IN (SELECT chosen_files.file_id FROM chosen_files)
 ORDER BY files.label

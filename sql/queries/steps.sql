@@ -1,4 +1,4 @@
--- Every direct include of a snapshot, sure or possible.
+-- The direct includes, sure or possible, of the files that one of the ids_ queries has chosen.
 SELECT
     files.label AS file,
     included.label AS header,
@@ -9,7 +9,7 @@ SELECT
 FROM includes
 INNER JOIN files ON includes.file_id = files.file_id
 INNER JOIN files AS included ON includes.header_id = included.file_id
-WHERE files.snapshot_id = :snapshot_id
+WHERE includes.file_id IN (SELECT chosen_files.file_id FROM chosen_files)
 UNION ALL
 SELECT
     files.label AS file,
@@ -21,4 +21,4 @@ SELECT
 FROM possible_direct_includes AS possible
 INNER JOIN files ON possible.file_id = files.file_id
 INNER JOIN files AS included ON possible.header_id = included.file_id
-WHERE files.snapshot_id = :snapshot_id
+WHERE possible.file_id IN (SELECT chosen_files.file_id FROM chosen_files)

@@ -3,10 +3,10 @@
 import click
 
 from etl.cli.options import with_database
-from etl.cli.render import printable
 from etl.database.address import Database
 from etl.database.reading import reading
 from etl.query.snapshot import LoadedSnapshot
+from etl.safe_text import printable
 
 
 @click.command()

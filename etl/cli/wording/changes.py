@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from etl.cli.render import markdown_table, place
 from etl.cli.wording.diagrams import when_taken
+from etl.phrases import counted
 from etl.query.compare.blame import Cause, Edit
 from etl.query.compare.comparison import Obstacle
 from etl.query.file_sets.measures import Unit
@@ -30,11 +31,6 @@ def change_text(before: int, after: int, *, with_percent: bool = False) -> str:
     """Gives "15 -> 18 (+3)", or with the percentage "15 -> 18 (+3, +20.00%)"."""
     percent = f", {share(after - before, before):+.2f}%" if with_percent and before else ""
     return f"{before:,} -> {after:,} ({after - before:+,}{percent})"
-
-
-def counted(number: int, noun: str) -> str:
-    """Gives "1 source" or "1,200 sources". The noun may be given in the plural."""
-    return f"{number:,} {noun.removesuffix('s')}{'s' * (number != 1)}"
 
 
 def include_text(step: Step) -> str:

@@ -2,12 +2,13 @@
 
 from typing import assert_never
 
-from etl.cli.wording.changes import cause_text, chain_text, change_text, counted, include_text
+from etl.cli.wording.changes import cause_text, chain_text, change_text, include_text
+from etl.cli.wording.diagrams import NO_CHAIN
+from etl.phrases import counted
 from etl.query.check.findings import Finding, Grew, InCycle, OverBudget, PullsIn, Unknown
 from etl.query.compare.blame import Cause
 from etl.query.include_graph import Step
 
-_NO_CHAIN = "no full chain of includes is known"
 _UNKNOWN = {
     "headers": "its list of headers may be short",
     "externals": "the input may not name all its external headers",
@@ -30,7 +31,7 @@ def detail(finding: Finding) -> str:
         case OverBudget():
             text = _over_budget(reason)
         case InCycle(chain, is_possible):
-            text = chain_text(chain) if chain else f"it is in a cycle, but {_NO_CHAIN}"
+            text = chain_text(chain) if chain else f"it is in a cycle, but {NO_CHAIN}"
             text = "possibly " * is_possible + text
         case Grew():
             text = _grew(reason)
@@ -56,7 +57,7 @@ def first_line(finding: Finding) -> int | None:
 
 def _pulls_in(reason: PullsIn) -> str:
     if not reason.chain:
-        text = f"it pulls in {reason.header}, but {_NO_CHAIN}"
+        text = f"it pulls in {reason.header}, but {NO_CHAIN}"
     else:
         text = chain_text(reason.chain)
     if reason.header_lacks_path:

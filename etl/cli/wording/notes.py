@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import assert_never
 
+from etl.phrases import counted
 from etl.query import caveats as kinds
 from etl.query.caveats import Caveat
 
@@ -69,16 +70,12 @@ def _sentence(caveat: Caveat) -> str:
         case kinds.PossibleNotCounted():
             return "Includes that would be taken only under other macros or paths are not counted."
         case kinds.PossibleLeftOut(count):
-            return f"Left out, as only possible: {_files(count)}. Add --possible to see all."
+            return f"Left out, as only possible: {counted(count, 'file')}. --possible shows all."
         case kinds.UnknownPaths(count):
-            return f"Left out, because the input does not give their folder: {_files(count)}."
+            return f"Left out, as the input does not give their folder: {counted(count, 'file')}."
         case kinds.UnknownDepths(count):
-            return f"Left out, because their depth is unknown: {_files(count)}."
+            return f"Left out, because their depth is unknown: {counted(count, 'file')}."
         case kinds.ShorterChainMayExist():
             return "This is the shortest known chain. The input may lack a shorter one."
         case _:
             assert_never(caveat)
-
-
-def _files(count: int) -> str:
-    return "1 file" if count == 1 else f"{count:,} files"

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from etl.database.address import DEFAULT_ADDRESS
 from etl.database.reading import Session
-from etl.query.doubts import Cause, causes_of_doubt
+from etl.phrases import counted
+from etl.query.doubts import CauseOfDoubt, causes_of_doubt
 from etl.query.snapshot import LoadedSnapshot, Problem, Totals, list_snapshots
 
 if TYPE_CHECKING:
@@ -38,10 +39,6 @@ def _indented(lines: Iterator[str]) -> Iterator[str]:
     return (f"  {line}" for line in lines)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _details(snapshot: LoadedSnapshot, outcome: "records.Outcome") -> Iterator[str]:
     yield from _totals(snapshot.totals)
     if old := outcome.replaced:
@@ -54,18 +51,18 @@ def _details(snapshot: LoadedSnapshot, outcome: "records.Outcome") -> Iterator[s
 
 
 def _files(totals: "Totals | records.Replaced") -> str:
-    return f"{_counted(totals.file_count, 'file')} ({_counted(totals.source_count, 'source')})"
+    return f"{counted(totals.file_count, 'file')} ({counted(totals.source_count, 'source')})"
 
 
 def _includes(totals: "Totals | records.Replaced") -> str:
-    direct = _counted(totals.include_count, "direct include")
-    return f"{direct}, {_counted(totals.pair_count, 'transitive pair')}"
+    direct = counted(totals.include_count, "direct include")
+    return f"{direct}, {counted(totals.pair_count, 'transitive pair')}"
 
 
 def _totals(totals: Totals) -> Iterator[str]:
     if totals.map_count or totals.skipped_graph_count:
-        skipped = f", {_counted(totals.skipped_graph_count, 'other graph')} skipped"
-        maps = f"{_counted(totals.map_count, 'map')}, {_counted(totals.area_count, 'area')}"
+        skipped = f", {counted(totals.skipped_graph_count, 'other graph')} skipped"
+        maps = f"{counted(totals.map_count, 'map')}, {counted(totals.area_count, 'area')}"
         yield maps + (skipped if totals.skipped_graph_count else "")
 
     possible = f", {totals.possible_pair_count:,} more under other macros or include paths"
@@ -73,7 +70,7 @@ def _totals(totals: Totals) -> Iterator[str]:
 
     if totals.total_lines:
         externals = "included" if totals.is_from_compiler else "not counted"
-        lines = _counted(totals.total_lines, "line")
+        lines = counted(totals.total_lines, "line")
         yield f"{lines} in all sources with their headers (external headers {externals})"
 
     counts = {
@@ -86,7 +83,7 @@ def _totals(totals: Totals) -> Iterator[str]:
     yield f"{_files(totals)}: {', '.join(shares)}"
 
 
-def _causes(causes: list[Cause]) -> Iterator[str]:
+def _causes(causes: list[CauseOfDoubt]) -> Iterator[str]:
     main_causes = causes[:_MOST_CAUSES]
     for remedy in dict.fromkeys(cause.remedy for cause in main_causes):
         for cause in main_causes:
@@ -94,10 +91,10 @@ def _causes(causes: list[Cause]) -> Iterator[str]:
                 yield from _examples(cause)
         yield f"  {remedy}"
     if rest := sum(cause.file_count for cause in causes[_MOST_CAUSES:]):
-        yield f"`etl files` gives the doubt of {_counted(rest, 'more file')}."
+        yield f"`etl files` gives the doubt of {counted(rest, 'more file')}."
 
 
-def _examples(cause: Cause) -> Iterator[str]:
+def _examples(cause: CauseOfDoubt) -> Iterator[str]:
     shown = cause.doubts[:_MOST_DOUBTS_OF_A_CAUSE]
     verb = "is" if cause.file_count == 1 else "are"
     for_example = ", for example" if len(cause.doubts) > len(shown) else ""
@@ -111,7 +108,7 @@ def _problems(problems: Sequence["Problem | records.Problem"], hint: str) -> Ite
     for problem in problems[:_MOST_PROBLEMS]:
         yield f"Problem ({problem.problem}): {problem.document}: {problem.detail}"
     if (rest := len(problems) - _MOST_PROBLEMS) > 0:
-        yield f"... and {_counted(rest, 'more problem')}{hint}"
+        yield f"... and {counted(rest, 'more problem')}{hint}"
 
 
 def _next_command(snapshot: LoadedSnapshot) -> str:

@@ -9,6 +9,7 @@ from etl.cli.render import markdown_text
 from etl.cli.wording import changes as words
 from etl.cli.wording.findings import detail, first_line
 from etl.cli.wording.notes import in_words
+from etl.phrases import counted
 from etl.query.caveats import ExternalsHaveNoSize
 from etl.query.check import Verdict
 from etl.query.check.findings import Finding, Grew
@@ -100,6 +101,6 @@ def _notes(verdict: Verdict) -> Iterator[str]:
         first = verdict.likely_files[0]
         example = f" For one, {first.doubt}. {first.remedy}" if first.doubt else ""
         yield (
-            f"For {words.counted(len(verdict.likely_files), 'file')}, nothing shows a missing "
+            f"For {counted(len(verdict.likely_files), 'file')}, nothing shows a missing "
             f"header, but the input cannot rule one out (likely).{example}"
         )

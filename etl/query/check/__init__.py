@@ -10,7 +10,7 @@ from etl.query.check.forbid import check_forbid
 from etl.query.check.growth import check_growth
 from etl.query.check.no_cycles import check_no_cycles
 from etl.query.check.rules import Budget, Forbid, Growth, NoCycles, Rule, as_list
-from etl.query.check.scope import Scope
+from etl.query.check.scope import RuleScope
 from etl.query.compare.comparison import Comparison
 from etl.query.file_sets.lazy_graph import LazyGraph
 from etl.query.files import File, all_files
@@ -46,7 +46,7 @@ def check(
     likely: dict[str, File] = {}
     for rule in applied:
         try:
-            scope = Scope(rule, graph, both.old if both else None)
+            scope = RuleScope(rule, graph, both.old if both else None)
             findings += _apply(rule, scope, both)
         except EtlError as error:
             raise EtlError(f"Rule {rule.name}: {error}") from None
@@ -59,7 +59,7 @@ def check(
     return Verdict(applied, skipped, findings, list(likely.values()), unweighed)
 
 
-def _apply(rule: Rule, scope: Scope, both: Comparison | None) -> Iterator[Finding]:
+def _apply(rule: Rule, scope: RuleScope, both: Comparison | None) -> Iterator[Finding]:
     globs = ", ".join(as_list(rule.files))
     if not scope.files:
         raise EtlError(f"files = {globs} leaves no file.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from etl.errors import EtlError
 from etl.query.check.findings import Finding, OverBudget, Unknown
 from etl.query.check.rules import Budget
-from etl.query.check.scope import Scope
+from etl.query.check.scope import RuleScope
 from etl.query.compare.blame import Blame, Cause
 from etl.query.compare.comparison import Comparison
 from etl.query.file_sets.lazy_graph import LazyGraph
@@ -14,7 +14,7 @@ from etl.query.file_sets.reach import Numbering, Reach
 from etl.query.include_graph import Step
 
 
-def check_budget(rule: Budget, scope: Scope, both: Comparison | None) -> Iterator[Finding]:
+def check_budget(rule: Budget, scope: RuleScope, both: Comparison | None) -> Iterator[Finding]:
     """The findings of a rule. Against a baseline, a file that is over counts only if it grew."""
     findings: list[Finding] = []
     if rule.max_headers is not None:
@@ -49,7 +49,7 @@ def check_budget(rule: Budget, scope: Scope, both: Comparison | None) -> Iterato
             yield scope.unsettled(file, Unknown("lines", f"{unsized[file]} has no listing"))
 
 
-def _over(scope: Scope, measure: Measure, limit: int) -> Iterator[Finding]:
+def _over(scope: RuleScope, measure: Measure, limit: int) -> Iterator[Finding]:
     """Files that are over with their sure includes, and then those that possibly are."""
     files = list(scope.files)
     for possible in (False, True):
@@ -97,7 +97,7 @@ def _heaviest(graph: LazyGraph, file: str, measure: Measure, *, possible: bool) 
     return max(steps, key=lambda step: measure.total(graph.files[step.header]), default=None)
 
 
-def _of_unknown_length(scope: Scope, files: list[str]) -> dict[str, str]:
+def _of_unknown_length(scope: RuleScope, files: list[str]) -> dict[str, str]:
     """For each of the files whose lines are not all known, a project file that has no length."""
     graph = scope.graph
     unsized = {

@@ -8,7 +8,7 @@ from operator import or_
 from etl.errors import EtlError
 from etl.query.check.findings import Finding, PullsIn
 from etl.query.check.rules import Forbid, as_list
-from etl.query.check.scope import Scope, names_one_file
+from etl.query.check.scope import RuleScope, names_one_file
 from etl.query.file_sets.lazy_graph import LazyGraph
 from etl.query.file_sets.reach import FileSet, Numbering, Reach
 from etl.query.files import File
@@ -16,7 +16,7 @@ from etl.query.globs import NoMatchError, Selection, select
 from etl.query.include_graph import IncludeGraph, Step
 
 
-def check_forbid(rule: Forbid, scope: Scope) -> Iterator[Finding]:
+def check_forbid(rule: Forbid, scope: RuleScope) -> Iterator[Finding]:
     """The findings of a rule. Against a baseline, only headers that are new to a file count."""
     try:
         headers = _headers(rule, scope.graph, may_be_absent=rule.may_be_absent)

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from etl.query.check.findings import Finding, Grew, Unknown
 from etl.query.check.rules import Growth
-from etl.query.check.scope import Scope
+from etl.query.check.scope import RuleScope
 from etl.query.compare.blame import Blame, edits
 from etl.query.compare.comparison import Comparison
 
 _MOST_CAUSES = 10
 
 
-def check_growth(rule: Growth, scope: Scope, both: Comparison) -> Iterator[Finding]:
+def check_growth(rule: Growth, scope: RuleScope, both: Comparison) -> Iterator[Finding]:
     """One finding for the total, which is a breach or holds, and those for sources in doubt."""
     measure = both.measure(rule.by, externals=rule.externals)
     in_scope = {label for label, file in scope.files.items() if file.kind == "source"}

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from etl.query.check.findings import Finding, InCycle
-from etl.query.check.scope import Scope
+from etl.query.check.scope import RuleScope
 from etl.query.file_sets.reach import groups_below
 from etl.query.include_graph import IncludeGraph
 
 
-def check_no_cycles(scope: Scope) -> Iterator[Finding]:
+def check_no_cycles(scope: RuleScope) -> Iterator[Finding]:
     """One finding for each cycle. Against a baseline, for each that a file has newly joined."""
     sure, possible = _cycles(scope)
     was_sure, was_possible = _cycles(scope.baseline) if scope.baseline else ({}, {})
@@ -33,7 +33,7 @@ def check_no_cycles(scope: Scope) -> Iterator[Finding]:
             yield scope.unsettled(file, reason) if is_possible else scope.breach(file, reason)
 
 
-def _cycles(scope: Scope) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+def _cycles(scope: RuleScope) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """For each of the rule's files that is in a cycle, the files of that cycle: sure, possible."""
     graph = scope.graph
     by_number = defaultdict(list)

@@ -20,7 +20,7 @@ def names_one_file(glob: str, matched: list[File]) -> bool:
     return len(matched) == 1 and has_tail(matched[0].label, glob.lstrip("/"))
 
 
-class Scope:
+class RuleScope:
     """Takes a rule and a snapshot's graph, and the baseline's graph if there is one.
 
     A glob that matches no file raises an `EtlError`, unless this is the scope in the baseline.
@@ -45,7 +45,7 @@ class Scope:
             names_one_file(glob, matched) for glob, matched in selection.each.items()
         )
         self.may_lack_files = is_open_ended and not graph.snapshot.totals.has_every_file
-        self.baseline = baseline and Scope(rule, baseline, is_baseline=True)
+        self.baseline = baseline and RuleScope(rule, baseline, is_baseline=True)
 
     def in_baseline(self, files: list[str]) -> list[str]:
         """Those of the files that the rule applied to in the baseline too."""

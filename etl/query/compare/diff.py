@@ -4,12 +4,13 @@ from collections.abc import Callable
 from heapq import nlargest
 from typing import NamedTuple
 
+from etl.query.caveats import Completeness
 from etl.query.compare.blame import Blame, Cause, Edit, edits
 from etl.query.compare.comparison import Comparison, Obstacle
 from etl.query.file_sets.lazy_graph import LazyGraph
 from etl.query.file_sets.measures import Measure, Unit
 from etl.query.include_graph import Step
-from etl.query.results import Completeness, least_sure
+from etl.query.results import least_sure
 from etl.query.snapshot import LoadedSnapshot
 
 

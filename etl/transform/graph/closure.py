@@ -12,7 +12,7 @@ from etl.transform.graph.pair_limit import count_pairs
 from etl.transform.graph.walks import Visits, Walker
 
 
-class Totals(NamedTuple):
+class FileCounts(NamedTuple):
     """Columns with an entry per file. Those of a snapshot are the sums of those of its parts."""
 
     # What the file pulls in; the fields of `Costs`.
@@ -32,7 +32,7 @@ class Closure(NamedTuple):
 
     pairs: Visits  # a depth is NONE where no chain of direct includes is known
     possible_pairs: Ints
-    totals: Totals
+    totals: FileCounts
 
 
 def close(graph: IncludeGraph, files: Ints) -> Closure:
@@ -73,14 +73,14 @@ def _pairs_beyond(sure: Visits, wider: Visits) -> Ints:
     return np.column_stack([wider.starts[is_extra], wider.files[is_extra]])
 
 
-def _totals(graph: IncludeGraph, visits: Visits, possible_pairs: Ints) -> Totals:
+def _totals(graph: IncludeGraph, visits: Visits, possible_pairs: Ints) -> FileCounts:
     def per_file(files: Ints, amounts: Ints | None = None) -> Ints:
         return np.bincount(files, amounts, minlength=graph.size).astype(np.int64)
 
     weights = graph.weigh(visits)
     pulled_in = Costs._make(per_file(visits.starts, weight) for weight in weights)
     of_sources = weights.headers * graph.is_source[visits.starts]
-    return Totals(
+    return FileCounts(
         *pulled_in,
         possible_headers=per_file(possible_pairs[:, 0]),
         includers=per_file(visits.files, weights.headers),
