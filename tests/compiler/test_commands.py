@@ -142,6 +142,7 @@ def test_entries_that_compile_no_c_are_not_run(etl, tmp_path):
         ("gcc -c 'b.c", "never closed"),
         ("gcc -c other.c", "does not name it"),
         ("gcc @absent.rsp -c b.c", "absent.rsp does not exist"),
+        ("gcc @utf16.rsp -c b.c", "utf16.rsp is binary, or UTF-16"),
         ("gcc @loop.rsp -c b.c", "nest more than 16 deep"),
         ("gcc @wide0.rsp -c b.c", "more than 1,000,000 bytes"),
         ("gcc -fno-such-flag -c b.c", "-fno-such-flag"),
@@ -152,6 +153,7 @@ def test_entries_that_compile_no_c_are_not_run(etl, tmp_path):
 def test_a_command_that_cannot_be_used_is_a_problem(etl, tmp_path, command, cause):
     wide = {f"wide{n}.rsp": f"@wide{n + 1}.rsp " * 9 + " " * 1000 for n in range(9)}
     write_files(tmp_path, FILES | wide | {"b.c": "", "loop.rsp": "@loop.rsp", "wide9.rsp": ""})
+    Path("utf16.rsp").write_text("-DON", "utf-16")
     etl("load", write_database(tmp_path, [("a.c", "gcc -c a.c"), ("b.c", command)]))
     ((document, detail),) = etl.rows("SELECT document, detail FROM load_problems")
     assert (document, cause in detail) == ("b.c", True), detail

@@ -18,9 +18,11 @@ from etl.extract.compiler.running import Compilers, Finished
 from etl.extract.compiler.tracing import PREPROCESS
 from etl.records.snapshot import Options
 from etl.transform.snapshot import transform
+from etl.verify.preprocessed import read_output
 from etl.workers import Workers
 from tests.extract.test_damage import CASES, mutate
 from tests.support.compiler import both_compilers, write_build
+from tests.support.maps import write_files
 
 FILES = {
     "a.cpp": '#include "a.h"\nauto r = R"(\n#include "b.h"\n)";\n#line 9 "y"\n#include <b.h>\n',
@@ -37,7 +39,8 @@ def damaged(data, chance):
     return chance.choice([inserted, mutate(data, chance)])
 
 
-def test_a_damaged_database(tmp_path):
+@pytest.mark.parametrize("name", ["c.json", "r"])
+def test_a_damaged_database_or_response_file(tmp_path, name):
     command = (
         "ccache cc -Xclang -include-pch -Xclang p.pch -Wp,-MD,a.d '-DA=\"b\"' @r -o a.o -c a.c"
     )
@@ -46,15 +49,16 @@ def test_a_damaged_database(tmp_path):
         {"directory": "/", "file": "b.c", "arguments": ["cc", "-include", "p.h", "-xc", "b.c"]},
         {"directory": ".", "file": "p.h", "command": "cc -c p.h", "output": "p.h.gch"},
     ]
+    sound = {"c.json": json.dumps(entries, indent=1), "r": '-I "a b" -MF a.d\n-include x.h'}
+    write_files(tmp_path, sound)
     chance, outcomes = random.Random(0), set()
     for _ in range(CASES):
-        (tmp_path / "r").write_bytes(damaged(b'-I "a b" -MF a.d\n-include x.h', chance))
-        (tmp_path / "c.json").write_bytes(damaged(json.dumps(entries, indent=1).encode(), chance))
+        (tmp_path / name).write_bytes(damaged(sound[name].encode(), chance))
         try:
             if commands := read_commands(tmp_path / "c.json"):
                 find_layout([c.path for c in commands], [c.directory for c in commands], None)
             assert not any("\0" in word for c in commands for word in c.arguments)
-            outcomes.add("read")
+            outcomes.add("refused" if any(c.error for c in commands) else "read")
         except EtlError:
             outcomes.add("refused")
     assert outcomes == {"read", "refused"}
@@ -72,6 +76,7 @@ def test_damaged_output(tmp_path, monkeypatch, compiler):
     for _ in range(CASES):
         text = damaged(messages, chance).decode(errors="surrogateescape")
         finished = Finished(damaged(output, chance), text, None)
+        read_output(finished.output, lambda name: (name, True))
         monkeypatch.setattr(Compilers, "run", lambda *_, finished=finished: finished)
         try:
             build = read_build(database, None, lambda *_: nullcontext(lambda _: None))

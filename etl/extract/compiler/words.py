@@ -52,6 +52,8 @@ def with_response_files(words: Iterable[str], directory: str) -> list[str]:
                     f"its response files hold more than {limits.COMMAND_BYTES:,} bytes"
                 )
             text = os.fsdecode(Path(path).read_bytes().removeprefix(codecs.BOM_UTF8))
+            if "\0" in text:
+                raise DamagedDocumentError(f"its response file {word[1:]} is binary, or UTF-16")
             yield from expand(split(text), depth + 1)
 
     return list(expand(words, 0))
