@@ -98,6 +98,7 @@ def test_lines_from_listings_say_that_externals_have_none(etl, report):
     report.open()
     assert report.text("#headline").startswith("23 lines of the project are read")
     assert "External headers count as no lines" in report.text("#warnings")
+    assert "3 lines of its own, and 12 with the project's headers" in report.text("#chosen-size")
 
 
 def test_external_headers_can_be_left_out(etl, report):

@@ -18,8 +18,8 @@ _LEAST_FILE_SHARE = 0.005
 
 _EXTERNAL, _PROJECT, _UNKNOWN = "External headers", "Top folder", "Folder unknown"
 _WITH_SMALL_ONES = {
-    _EXTERNAL: "External headers in no large folder",
-    _PROJECT: "Project files in no large folder",
+    _EXTERNAL: "External, various folders",
+    _PROJECT: "Project, various folders",
     _UNKNOWN: _UNKNOWN,
 }
 # One of those three, and then the name of each folder on the way.
@@ -93,8 +93,8 @@ def _name(directory: Directory, *, has_joined: bool = False) -> str:
     top, *folders = directory
     if not folders:
         return _WITH_SMALL_ONES[top] if has_joined else top
-    path = "/".join(folders) + ("/ and its small folders" if has_joined else "/")
-    return f"{top} in {path}" if top == _EXTERNAL else path
+    path = "/".join(folders) + "/"
+    return f"{path} (external)" if top == _EXTERNAL else path
 
 
 def _sums(groups: Mapping[Directory, dict[File, int]]) -> list[tuple[Directory, int]]:

@@ -9,6 +9,7 @@ from urllib.parse import quote_plus
 import jinja2
 from markupsafe import Markup
 
+from etl.phrases import counted
 from etl.report.page import words
 from etl.report.page.contents import MOST_CUTS, Contents
 from etl.report.page.privacy import shown
@@ -46,6 +47,7 @@ def _script_data(contents: Contents) -> dict[str, Any]:
         "rankings": rankings,
         "externals": contents.scope.externals,
         "hasSizes": contents.totals.has_sizes,
+        "externalsHaveSizes": contents.totals.is_from_compiler,
         "firstFile": heaviest[0][0][0] if heaviest else 0,
         "pageSize": _PAGE_SIZE,
     }
@@ -72,7 +74,7 @@ def _template() -> jinja2.Template:
     environment.filters |= {
         "number": "{:,}".format,
         "signed": "{:+,}".format,
-        "counted": words.counted,
+        "counted": counted,
         "shown": shown,
         "in_address": lambda label: quote_plus(shown(label), safe="/"),
     }

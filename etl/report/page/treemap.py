@@ -15,13 +15,14 @@ class Box(NamedTuple):
 
 
 _WHOLE = Box()
+_BEST_ASPECT = 2.5  # a wide box has room for a name
 
 
 def divide(weights: Sequence[int], aspect: float, box: Box = _WHOLE) -> list[Box]:
     """Gives a box for each weight. `aspect` is the whole rectangle's width over its height.
 
-    The weights are positive. They are halved again and again across the longer side, which keeps
-    the boxes close to square.
+    The weights are positive. They are halved again and again, in the direction that keeps the
+    boxes closest to the best shape.
     """
     if len(weights) <= 1:
         return [box] * len(weights)
@@ -29,7 +30,7 @@ def divide(weights: Sequence[int], aspect: float, box: Box = _WHOLE) -> list[Box
     sums = list(accumulate(weights[:-1]))
     first_half = min(sums, key=lambda part: abs(2 * part - total))
     share, count = first_half / total, sums.index(first_half) + 1
-    if box.width * aspect >= box.height:
+    if box.width * aspect >= box.height * _BEST_ASPECT:
         first = box._replace(width=box.width * share)
         second = box._replace(left=box.left + first.width, width=box.width - first.width)
     else:

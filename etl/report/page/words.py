@@ -1,5 +1,6 @@
 """The sentences that depend on the data. They are for a reader who has the page and no manual."""
 
+from etl.phrases import counted
 from etl.query.caveats import Completeness
 from etl.query.files import File, Kind
 from etl.query.include_graph import Step
@@ -27,11 +28,6 @@ _WHY_POSSIBLE = {
     "unresolved": "if the include path leads to this file",
     "namesake": "if the include path puts this file before the system's",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    """Gives a phrase such as "1 file" or "1,200 files"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def step_note(step: Step) -> str:

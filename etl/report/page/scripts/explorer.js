@@ -47,7 +47,8 @@ function sizeOf(file) {
   const total = (showsExternals() ? data.totalLines : data.projectLines)[file];
   const own = data.ownLines[file];
   if (own === null) return "";
-  const whole = total === null ? "" : `, and ${number(total)} with all that it pulls in`;
+  const headers = showsExternals() && data.externalsHaveSizes ? "all" : "the project's headers";
+  const whole = total === null ? "" : `, and ${number(total)} with ${headers} that it pulls in`;
   return `${counted(own, "line")} of its own${whole}.`;
 }
 
