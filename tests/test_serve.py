@@ -161,6 +161,13 @@ def test_a_download_has_every_row_and_no_formula(etl, page, url):
     assert sorted(download(page).splitlines()) == sorted(text.splitlines())
 
 
+def test_a_page_that_runs_into_the_time_limit_offers_the_download(etl, page, url):
+    etl.load_project(chain(300))
+    query = "SELECT * FROM transitive_includes ORDER BY header DESC, file DESC"
+    assert page.goto(f"{url}?{urlencode({'sql': query, '_timelimit': 1})}").status == 400
+    assert download(page) == etl("sql", query, "--format", "csv")
+
+
 def test_a_question_downloads_whole(etl, page, url):
     etl.load_project({"main.cpp": [f"@{number}.h" for number in range(1200)]})
     assert len(ask(page, url, "headers_of_a_file", file="main.cpp")) == 1000

@@ -71,11 +71,12 @@ FROM naming
 INNER JOIN reached ON naming.file_id = reached.file_id
 INNER JOIN chosen ON reached.chosen_id = chosen.file_id
 INNER JOIN files ON naming.file_id = files.file_id
-WHERE NOT EXISTS (
-    SELECT 1 FROM omitted_includes AS omitted
-    WHERE
-        omitted.source_id = chosen.file_id
-        AND omitted.file_id = naming.file_id
-        AND omitted.header_id = naming.header_id
-)
+WHERE
+    NOT EXISTS (
+        SELECT 1 FROM omitted_includes AS omitted
+        WHERE
+            omitted.source_id = chosen.file_id
+            AND omitted.file_id = naming.file_id
+            AND omitted.header_id = naming.header_id
+    )
 ORDER BY chosen.snapshot ASC, certainty DESC, files.label ASC

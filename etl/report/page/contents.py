@@ -20,7 +20,7 @@ MOST_CUTS = 1000
 
 
 class Figures(NamedTuple):
-    """What changes with the switch for external headers. The page holds both versions."""
+    """What changes with the switch for external headers. The page has both, if there are any."""
 
     externals: bool
     lines: int  # that all sources together read
@@ -66,6 +66,7 @@ def gather(
     places = {file.label: place for place, file in enumerate(files)}
     in_scope, _, caveats = rankings.files_in_scope(snapshot, scope)
     sources = [file for file in files if file.kind == "source"]
+    has_externals = any(file.kind == "external" for file in files)
     tables = Tables(totals, places, in_lines=in_lines)
     past = history(snapshot, in_lines=in_lines) if with_trend else None
 
@@ -92,7 +93,7 @@ def gather(
         pathless_left_out=sum(c.count for c in caveats if isinstance(c, UnknownPaths)),
         files=files,
         places=places,
-        versions=[figures(externals=True), figures(externals=False)],
+        versions=list(map(figures, [True, False] if has_externals else [scope.externals])),
         history=past,
         doubts=doubt_table(files),
         remedies=Counter(file.remedy for file in files if file.remedy),

@@ -49,8 +49,9 @@ def history(snapshot: LoadedSnapshot, *, in_lines: bool) -> History | None:
     if not is_numbered:
         alike.sort(key=lambda totals: (totals.loaded_at, totals.snapshot_id))
     at = alike.index(own)
-    later = list(islice(_relatives(snapshot, alike[at + 1 :], are_later=True), _MOST_LATER))
-    earlier = _relatives(snapshot, reversed(alike[:at]), are_later=False)
+    by: Unit | None = None if in_lines else "headers"
+    later = list(islice(_relatives(snapshot, alike[at + 1 :], by, are_later=True), _MOST_LATER))
+    earlier = _relatives(snapshot, reversed(alike[:at]), by, are_later=False)
     before = list(islice(earlier, _MOST_SNAPSHOTS - 1 - len(later)))[::-1]
     if not before and not later:
         return None
@@ -62,6 +63,8 @@ def history(snapshot: LoadedSnapshot, *, in_lines: bool) -> History | None:
 
 def trend(past: History, *, externals: bool) -> Trend:
     """Gives each snapshot's cost, with or without external headers."""
+    if past.unit == "lines" and not past.snapshots[0].totals.is_from_compiler:
+        externals = True  # Doxygen gives them no lines, so the known diffs hold either way
     measure = Measure(past.unit, externals)
     diffs = [
         known if known.measure == measure else _step(old, new, past.unit, externals=externals)
@@ -75,7 +78,7 @@ def trend(past: History, *, externals: bool) -> Trend:
 
 
 def _step(
-    old: LoadedSnapshot, new: LoadedSnapshot, by: Unit | None = None, *, externals: bool = True
+    old: LoadedSnapshot, new: LoadedSnapshot, by: Unit | None, *, externals: bool = True
 ) -> Diff:
     return compare(old, new, externals=externals, by=by, most=_CAUSES_PER_STEP, with_details=False)
 
@@ -89,7 +92,7 @@ def _is_alike(other: Totals, own: Totals) -> bool:
 
 
 def _relatives(
-    start: LoadedSnapshot, candidates: Iterable[Totals], *, are_later: bool
+    start: LoadedSnapshot, candidates: Iterable[Totals], by: Unit | None, *, are_later: bool
 ) -> Iterator[tuple[LoadedSnapshot, Diff]]:
     """Walks away from `start`, and keeps each snapshot that is a version of the last one kept.
 
@@ -99,7 +102,7 @@ def _relatives(
     for totals in candidates:
         other = LoadedSnapshot(start.session, totals.snapshot)
         old, new = (last, other) if are_later else (other, last)
-        diff = _step(old, new)
+        diff = _step(old, new, by)
         if 2 * diff.shared_file_count > min(old.totals.file_count, new.totals.file_count):
             last = other
             yield other, diff

@@ -5,7 +5,8 @@ import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from datasette import Response, hookimpl
+from datasette import Request, Response, hookimpl
+from datasette.views.base import DatasetteError
 
 from etl.database.address import Database
 from etl.database.reading import reading
@@ -34,6 +35,17 @@ def register_routes(datasette: Site) -> list[tuple[str, Callable[..., Any]]]:
 def render_cell(datasette: Site, table: str | None, row: Any, column: str) -> Any:
     """Shows a name in place of an id."""
     return names.link_for(datasette, row, column) if table else None
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+async def handle_exception(datasette: Site, request: Request, exception: Exception) -> Any:
+    """Offers the download when a page runs into the time limit."""
+    is_too_slow = isinstance(exception, DatasetteError) and exception.title == "SQL Interrupted"
+    if not is_too_slow or request.path.endswith(".json"):
+        return None
+    context = {"csv_address": f"{request.path}.csv?{request.query_string}"}
+    page = await datasette.render_template("too_slow.html", context, request=request)
+    return Response.html(page, status=400)
 
 
 @hookimpl  # type: ignore[untyped-decorator]

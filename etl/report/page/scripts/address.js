@@ -24,7 +24,8 @@ function changeAddress(changes, { isNewStep = false } = {}) {
 }
 
 function showsExternals() {
-  return address.has("externals") ? address.get("externals") === "on" : data.externals;
+  const isChosen = address.has("externals") && hasExternals;
+  return isChosen ? address.get("externals") === "on" : data.externals;
 }
 
 const isShown = (file) => !isExternal(file) || showsExternals();

@@ -5,5 +5,6 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const { labels, kinds, texts } = data;
 const fileNamed = new Map(labels.map((label, file) => [label, file]));
 
+const hasExternals = kinds.includes("external");
 const isExternal = (file) => kinds[file] === "external";
 const baseName = (file) => labels[file].slice(labels[file].lastIndexOf("/") + 1);
