@@ -1,5 +1,6 @@
 """Extract, transform, load."""
 
+from importlib import import_module
 from typing import IO, NamedTuple
 
 from etl import preconditions, stage_files
@@ -52,7 +53,9 @@ def run_load(
         return loaded.get(fingerprint(origin, options, name))
 
     with Workers() as workers:
-        extracted = extract(inputs, workers, progress, loaded_as, as_one=name is not None)
+        extracted = extract(
+            inputs, workers, progress, loaded_as, as_one=name is not None, meanwhile=_import_writer
+        )
         outcomes = [Outcome(snapshot, changed=False) for snapshot in extracted.unchanged]
         snapshots = _transform(extracted, options, workers)
         if not outcomes:
@@ -68,6 +71,12 @@ def run_load(
             outcomes += load_snapshots(database, usable, name, extracted.unchanged)
     unusable = (snapshot for snapshot in snapshots if not snapshot.heading.has_includes)
     return Loaded(outcomes, preconditions.problems_of(unusable))
+
+
+def _import_writer() -> None:
+    """These take a third of a second, for which no other core would have work later on."""
+    import_module("etl.load.snapshots")
+    import_module("alembic.command")
 
 
 def _transform(extracted: Extracted, options: Options, workers: Workers) -> list[Snapshot]:

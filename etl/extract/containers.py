@@ -3,6 +3,7 @@
 import lzma
 import os
 import posixpath
+import re
 import stat
 import sys
 import zlib
@@ -28,6 +29,7 @@ _ARCHIVE_SUFFIXES = (
     *(".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst"),
 )
 _HEADER_BYTES = 512
+_HIDDEN = re.compile(r"/(?:__MACOSX/|\.(?!\./))")  # but ".." is not
 
 # What the archive modules raise on damage. A RuntimeError is a password or an unknown compression.
 ARCHIVE_ERRORS = (
@@ -79,9 +81,7 @@ def members(path: Path) -> Iterator[Member]:
 
 
 def _is_hidden(name: str) -> bool:
-    return any(
-        part == "__MACOSX" or (part.startswith(".") and part != "..") for part in name.split("/")
-    )
+    return _HIDDEN.search(f"/{name}/") is not None
 
 
 def _in_folder(folder: str, prefix: str) -> Iterator[Member]:
@@ -92,7 +92,8 @@ def _in_folder(folder: str, prefix: str) -> Iterator[Member]:
                 continue
             if entry.is_dir(follow_symlinks=False):
                 yield from _in_folder(entry.path, f"{prefix}{entry.name}/")
-            elif os.path.isfile(entry):  # and so not a pipe, or a dangling or looping link
+            # Not a pipe, or a dangling or looping link. The first test needs no system call.
+            elif entry.is_file(follow_symlinks=False) or os.path.isfile(entry):
                 yield Member(prefix + entry.name, entry.stat().st_size, partial(FileIO, entry.path))
 
 

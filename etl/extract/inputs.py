@@ -1,6 +1,7 @@
 """Reads the inputs that a command names, each by the reader for its kind."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,10 +39,12 @@ def extract(
     loaded_as: Callable[[Origin], str | None] = lambda _: None,
     *,
     as_one: bool = False,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Extracted:
     """Reads sites, builds and stage files, less those that `loaded_as` gives a snapshot for.
 
     Commands are run only for a compilation database that is itself one of the paths.
+    If there is a site to read, `meanwhile` runs in a thread while the workers read it.
     """
     stages = [path for path in inputs.paths if stage_files.is_stage_file(path)]
     databases = [path for path in inputs.paths if is_compilation_database(path)]
@@ -56,7 +59,11 @@ def extract(
     unchanged = [name for origin in origins if (name := loaded_as(origin))]
 
     sites = [site for site in found.sites if not loaded_as(site.origin)]
-    with progress("Reading", sum(len(site.documents) for site in sites)) as advance:
+    workers.expect(sum(found.claim.size for site in sites for found in site.documents))
+    count = sum(len(site.documents) for site in sites)
+    with progress("Reading", count) as advance, ThreadPoolExecutor(1) as thread:
+        if sites and meanwhile:  # only now, because the workers must not be forked beside a thread
+            thread.submit(meanwhile)
         results: list[Site | Build | Snapshot] = [*read_sites(sites, workers, advance)]
     results += (build for build in builds if not loaded_as(build.origin))
     results += (result for path in stages for result in stage_files.read(path))

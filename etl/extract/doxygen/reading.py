@@ -30,7 +30,6 @@ def read_sites(
     Calls `advance` with the number of documents that are done since its last call.
     """
     found = [document for site in sites for document in site.documents]
-    workers.expect(sum(document.claim.size for document in found))
     read = _read_all([f for f in found if f.claim.format != "svg"], workers, advance)
     pictures = [picture for site in sites for picture in _pictures_worth_reading(site, read)]
     advance(len(found) - len(read) - len(pictures))

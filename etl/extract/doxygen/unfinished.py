@@ -40,7 +40,8 @@ class UnfinishedRuns:
 
     def notice(self, member: Member) -> None:
         """Notes what the file's name and size tell."""
-        folder, _, name = page_names.without_subfolders(member.name).rpartition("/")
+        path = page_names.without_subfolders(member.name) if "/" in member.name else member.name
+        folder, _, name = path.rpartition("/")
         if name == _STYLE_SHEET:
             self.with_style_sheet.add(folder)
         elif name.partition(".")[0] in _INDEXES and extension(name) != "js":

@@ -22,6 +22,7 @@ _ADD_LISTINGS = (
     "or with SOURCE_BROWSER = YES for its html folder."
 )
 _ADD_INPUT = "Add the header to Doxygen's INPUT and FILE_PATTERNS."
+_SEE_PROBLEMS = "See the view load_problems, and run Doxygen again into an empty folder."
 _KEEP_COMMENTS = "Run Doxygen with STRIP_CODE_COMMENTS = NO, and check that the file compiles."
 
 
@@ -106,7 +107,8 @@ def of_gaps(
 
     for file in np.flatnonzero(trust.has_loss & statements.in_use).tolist():
         loss = statements.losses.get(file, "has includes that no graph shows")
-        yield Doubt(file, "partial", f"{files[file].label} {loss}", _LOAD_XML)
+        remedy = _SEE_PROBLEMS if file in statements.conflicts else _LOAD_XML
+        yield Doubt(file, "partial", f"{files[file].label} {loss}", remedy)
     for file in trust.short_through.keys() & files.keys():
         yield Doubt(file, "partial", why_short(file), _LOAD_XML, spreads=False)
     for file, header in as_tuples(undrawn) if trust.short_through else ():

@@ -27,6 +27,7 @@ class Statements(NamedTuple):
     blank_counts: Ints  # boxes of its include map that nothing is known to stand for
 
     losses: dict[int, str]  # by file: the sign that something it includes went unseen
+    conflicts: set[int]  # those of them whose documents are at fault, and not only short
     stated: Ints  # as Doxygen recorded them
     maps: MapColumns
     has_every_file: bool
@@ -67,6 +68,7 @@ def collect_statements(
         is_sealed=flags(size, lists.sealed),
         blank_counts=blank_counts,
         losses=losses | lists.unsure | lists.in_doubt,
+        conflicts=set(lists.in_doubt),
         stated=stated,
         maps=maps,
         has_every_file=current.has_every_file,

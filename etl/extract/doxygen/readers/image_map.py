@@ -23,10 +23,12 @@ def claims(name: str, head: bytes) -> bool:
     """A sound map is known by its first tag, whatever its name."""
     if _START.match(head.replace(b"\0", b"")):
         return True
+    if extension(name) != "map":
+        return False
     # Linkers and bundlers write ".map" files too, so damaged ones are known by Doxygen's names.
     stem = page_names.stem(name)
     is_doxygens = page_names.split_graph_name(stem) is not None or page_names.is_opaque(stem)
-    return extension(name) == "map" and (is_doxygens or b"<" in head[:1] or b"<area" in head)
+    return is_doxygens or b"<" in head[:1] or b"<area" in head
 
 
 def read(name: str, text: str) -> Content:

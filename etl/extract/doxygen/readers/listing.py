@@ -9,6 +9,7 @@ import re
 
 from etl.errors import DamagedDocumentError
 from etl.extract.directives import scan
+from etl.extract.doxygen.readers.markup import without_entities
 from etl.records.listing import Listing
 
 # From 1.8.1 a line's number is in a span. Before that it is plain text or a link.
@@ -18,10 +19,7 @@ _HTML_LINE = re.compile(
 )
 _END_OF_HTML_LINE = re.compile(r"</div>|</pre>")
 _XML_LINE = re.compile(r'<codeline(?: lineno="(\d{1,9})")?[^<>]*>')
-_TAG = re.compile(r"<[^<>]*>")
-# "&amp;" comes last, or it could make new entities.
-_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&#39;": "'", "&#160;": " "}
-_ENTITIES |= {"&nbsp;": " ", "&amp;": "&"}
+_TAGS = re.compile(r"<[a-z/!][^>]*+>?(?:<[a-z/!][^>]*+>)?")  # two at a time is quicker
 # A C++20 header unit and an IDL import pull a file in too, and only new Doxygens record them.
 _IMPORT = re.compile(r'^[ \t]*(?:export[ \t]+)?import[ \t]*(?=["<][^\n;]*;)', re.MULTILINE)
 _INCLUDE = re.compile(r'#[ \t]*(?:include|import)\w*[ \t]*["<\\]')
@@ -41,7 +39,7 @@ def read_html_listing(markup: str, name: str) -> Listing | None:
     numbers, lines = list(map(int, parts[1::2])), parts[2::2]
     if markup.count('<span class="lineno">') > len(lines):
         raise DamagedDocumentError("some of its lines have lost their numbers")
-    return None if _TAG.sub("", parts[0]).strip() else _read_lines(numbers, lines, name)
+    return None if _TAGS.sub("", parts[0]).strip() else _read_lines(numbers, lines, name)
 
 
 def read_xml_listing(markup: str, name: str) -> Listing:
@@ -58,9 +56,9 @@ def _on_one_line(markup: str) -> str:
 
 
 def _read_lines(numbers: list[int], lines: list[str], name: str) -> Listing:
-    text = _TAG.sub("", "\n".join(lines))
-    for entity, character in _ENTITIES.items():
-        text = text.replace(entity, character)
+    text = without_entities(_TAGS.sub("", "\n".join(lines)))
+    if text.count("\n") < len(lines) - 1:
+        raise DamagedDocumentError("a tag in its code is not closed")
     listing = scan(_IMPORT.sub("#import ", text) if "import" in text else text, name, numbers)
     listing.line_count = max(numbers, default=0)
     if joined := _joined_line(text, numbers):

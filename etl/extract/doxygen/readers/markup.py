@@ -22,6 +22,9 @@ _CONTROLS = bytes(set(range(1, 32)) - set(b"\t\n\r"))
 _STAND_INS = re.compile(b"[%s]" % re.escape(_CONTROLS))
 _PRIVATE_USE = 0xF0000
 _RESTORE = {_PRIVATE_USE + code: code for code in _CONTROLS}
+# "&amp;" comes last, or it could make new entities.
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&#39;": "'", "&#160;": " "}
+_ENTITIES |= {"&nbsp;": " ", "&amp;": "&"}
 _INTEGERS = re.compile(r"[-\d,]*", re.ASCII)
 
 
@@ -76,6 +79,13 @@ def _parse(text: str, parser: Any) -> object:
 def restore(name: str) -> str:
     """Gives a parsed name with the control characters that it had before parsing."""
     return name if name.isascii() else name.translate(_RESTORE)
+
+
+def without_entities(text: str) -> str:
+    """Gives code as it was before Doxygen escaped it. Any other `&name;` is the code's own."""
+    for entity, character in _ENTITIES.items() if "&" in text else ():
+        text = text.replace(entity, character)
+    return text
 
 
 def text_of(element: Element | None) -> str:

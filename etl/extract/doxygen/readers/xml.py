@@ -6,11 +6,17 @@ the documentation text that so often makes Doxygen's XML ill-formed. Up to 1.13.
 """
 
 import re
-from xml.sax.saxutils import escape, unescape
+from html import escape
 
 from etl.errors import DamagedDocumentError
 from etl.extract.doxygen.readers.listing import read_xml_listing
-from etl.extract.doxygen.readers.markup import Element, element_text, parse_xml, restore
+from etl.extract.doxygen.readers.markup import (
+    Element,
+    element_text,
+    parse_xml,
+    restore,
+    without_entities,
+)
 from etl.file_kinds import base_name, extension
 from etl.page_names import has_subfolders
 from etl.records.doxygen import Content, FileEntry, Include, Index, IndexEntry, ListedFile
@@ -111,7 +117,7 @@ def _own_listing(text: str, location: int) -> str | None:
 
 
 def _escaped(entry: re.Match[str]) -> str:
-    return entry[1] + escape(unescape(entry[2], {"&quot;": '"', "&apos;": "'"})) + entry[3]
+    return entry[1] + escape(without_entities(entry[2])) + entry[3]
 
 
 def _key(element: Element, attribute: str) -> str:

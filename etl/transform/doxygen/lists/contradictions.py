@@ -42,4 +42,6 @@ def settle_contradictions(
 def _ruled_out(placed: PlacedMap, sealed: set[int], graph: "rx.PyDiGraph[None, None]") -> set[int]:
     if placed.direction == "included-by":
         return (placed.members() & sealed) - rx.ancestors(graph, placed.root)
-    return placed.members() - rx.descendants(graph, placed.root) if placed.root in sealed else set()
+    if placed.root not in sealed:
+        return set()
+    return placed.members() - rx.descendants(graph, placed.root)

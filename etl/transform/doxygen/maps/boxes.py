@@ -77,7 +77,9 @@ def _area_order(root: int, size: int, includes: dict[int, list[int]]) -> list[in
             numbers[file] = len(numbers)
             stack.extend(reversed(includes.get(file, ())))
 
-    order = [root]
+    order, unwritten = [root], visible - {root}
     for file in numbers:
-        order += sorted(visible.intersection(includes.get(file, ())), key=numbers.__getitem__)
-    return list(dict.fromkeys(order))
+        if children := unwritten.intersection(includes.get(file, ())):
+            order += sorted(children, key=numbers.__getitem__)
+            unwritten -= children
+    return order
