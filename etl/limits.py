@@ -1,6 +1,9 @@
 """Sizes past which input is refused."""
 
 DOCUMENT_BYTES = 100_000_000
+PAGE_TAGS = 2_000_000
+LISTING_LINES = 500_000
+LISTING_CHARACTERS = 20_000_000  # of code, without its markup
 
 # An archive may expand to whichever of these is larger.
 ARCHIVE_BYTES = 1_000_000_000

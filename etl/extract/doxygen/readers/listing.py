@@ -7,6 +7,7 @@ By default Doxygen leaves out documentation comments, so that line numbers have 
 
 import re
 
+from etl import limits
 from etl.errors import DamagedDocumentError
 from etl.extract.directives import scan
 from etl.extract.doxygen.readers.markup import without_entities
@@ -34,7 +35,7 @@ def read_html_listing(markup: str, name: str) -> Listing | None:
     Gives None if the code has no numbered lines, as that of an unknown language once had not.
     """
     markup = markup.partition('<div class="ttc"')[0]  # the tooltips, which can outweigh the code
-    parts = _HTML_LINE.split(_on_one_line(markup))
+    parts = _split_lines(markup, _HTML_LINE)
     parts[-1] = _END_OF_HTML_LINE.split(parts[-1], maxsplit=1)[0]
     numbers, lines = list(map(int, parts[1::2])), parts[2::2]
     if markup.count('<span class="lineno">') > len(lines):
@@ -44,19 +45,31 @@ def read_html_listing(markup: str, name: str) -> Listing | None:
 
 def read_xml_listing(markup: str, name: str) -> Listing:
     """Takes a `<programlisting>`, and the file's base name."""
-    parts = _XML_LINE.split(_on_one_line(markup).replace("<sp/>", " "))
+    parts = _split_lines(markup.replace("<sp/>", " "), _XML_LINE)
     # The lines of a language that Doxygen does not know have no numbers, and no gaps either.
     numbers = [int(number or position) for position, number in enumerate(parts[1::2], start=1)]
     return _read_lines(numbers, parts[2::2], name)
 
 
-def _on_one_line(markup: str) -> str:
-    """Only the markup tells where a line starts: a minified page has no line breaks."""
-    return markup.replace("\r", "").replace("\n", "")
+def _split_lines(markup: str, start: re.Pattern[str]) -> list[str]:
+    """Gives what is before the first line, and then the number and the markup of each.
+
+    Only the markup tells where a line starts: a minified page has no line breaks.
+    """
+    parts = start.split(markup.replace("\r", "").replace("\n", ""), limits.LISTING_LINES + 1)
+    if len(parts) // 2 > limits.LISTING_LINES:
+        raise _too_large(limits.LISTING_LINES, "lines")
+    return parts
+
+
+def _too_large(limit: int, unit: str) -> DamagedDocumentError:
+    return DamagedDocumentError(f"its code has more than the limit of {limit:,} {unit}")
 
 
 def _read_lines(numbers: list[int], lines: list[str], name: str) -> Listing:
     text = without_entities(_TAGS.sub("", "\n".join(lines)))
+    if len(text) > limits.LISTING_CHARACTERS:
+        raise _too_large(limits.LISTING_CHARACTERS, "characters")
     if text.count("\n") < len(lines) - 1:
         raise DamagedDocumentError("a tag in its code is not closed")
     listing = scan(_IMPORT.sub("#import ", text) if "import" in text else text, name, numbers)

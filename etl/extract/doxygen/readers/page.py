@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from etl import page_names
+from etl import limits, page_names
 from etl.errors import DamagedDocumentError
 from etl.extract.doxygen.readers.file_index import read_index
 from etl.extract.doxygen.readers.file_page import read_file_page
@@ -73,7 +73,12 @@ def _parse(text: str) -> Page:
     top, heading, rest = text.partition('<div class="headertitle">')
     if heading:
         text = "".join([*_WANTED_AT_TOP.findall(top), heading, rest])
-    root = etree.fromstring(text.encode(), _PARSER)
+    if len(text) > limits.PAGE_TAGS and text.count("<") > limits.PAGE_TAGS:
+        raise DamagedDocumentError(f"it has more than the limit of {limits.PAGE_TAGS:,} tags")
+    try:
+        root = etree.fromstring(text.encode(), _PARSER)
+    except etree.XMLSyntaxError as error:
+        raise DamagedDocumentError(f"it cannot be parsed: {error.msg}") from None
     if root is None or _PARSER.error_log.filter_from_fatals():
         raise DamagedDocumentError("its markup is nested too deeply, or is not HTML")
     return as_page(root)
