@@ -13,6 +13,7 @@ import pytest
 from etl.errors import EtlError
 from etl.extract.compiler.commands import read_commands
 from etl.extract.compiler.layout import find_layout
+from etl.extract.compiler.output import read_piece
 from etl.extract.compiler.reading import read_build
 from etl.extract.compiler.running import Compilers, Finished
 from etl.extract.compiler.tracing import PREPROCESS
@@ -86,6 +87,11 @@ def test_damaged_output(tmp_path, monkeypatch, compiler):
             assert list(transform(build, Options(), Workers()).rows)
             outcomes.add("read")
     assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.parametrize("nul", [b"\0", b"\\000"])
+def test_a_nul_in_a_marker_stays_text(nul):
+    assert read_piece(b' 1 "a%s.h" 1' % nul).name == "a\\000.h"
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,8 @@ def _name(marker: re.Match[bytes]) -> str:
             return bytes([int(escape[1], 8)])
         return {b"n": b"\n", b"t": b"\t"}.get(escape[1], escape[1])
 
-    return os.fsdecode(_ESCAPE.sub(unescaped, marker[2]))
+    # No path holds a NUL, and the operating system would refuse to look one up.
+    return os.fsdecode(_ESCAPE.sub(unescaped, marker[2]).replace(b"\0", b"\\000"))
 
 
 def _without_false_directives(output: bytes) -> bytes:
