@@ -57,7 +57,7 @@ def read_commands(database: Path) -> list[Command]:
 
 def listed_by_compiler(commands: list[Command]) -> dict[str, set[str]]:
     """Gives the files that `-M` lists for each source, less the source itself."""
-    listed = defaultdict(set)
+    listed: dict[str, set[str]] = defaultdict(set)
     with ThreadPoolExecutor(os.cpu_count()) as threads:
         for command, done in zip(
             commands, threads.map(lambda c: c.run("-M"), commands), strict=True

@@ -14,9 +14,9 @@ from etl.extract.compiler.commands import Command
 from etl.extract.compiler.running import Compilers, Finished
 from etl.file_kinds import base_name
 from etl.verify.preprocessed import PREPROCESS, Preprocessed, files_read, read_output, source_size
-from etl.verify.results import Progress, Stage
+from etl.verify.results import SearchProgress, Stage
 from etl.verify.scratch import Scratch
-from etl.verify.units import OBJECT_FLAGS, Unit, header_units, source_unit
+from etl.verify.units import OBJECT_FLAGS, CheckedUnit, header_units, source_unit
 
 _WARNING = re.compile(r"^(\S.*?):\d+(?::\d+)?: warning: (.*)", re.MULTILINE)
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Compiled:
         return self._object_file.read_bytes() if self._object_file.exists() else b""
 
 
-def size_of(outputs: Mapping[Unit, Preprocessed]) -> int:
+def size_of(outputs: Mapping[CheckedUnit, Preprocessed]) -> int:
     """The lines of the sources among these units. One that is built twice counts once."""
     by_source: dict[str, list[Preprocessed]] = {}
     for unit, output in outputs.items():
@@ -52,7 +52,7 @@ def size_of(outputs: Mapping[Unit, Preprocessed]) -> int:
     return sum(map(source_size, by_source.values()))
 
 
-class Build:
+class ScratchBuild:
     """Runs units in the copy, and remembers what they give with the accepted changes.
 
     Several threads may use it at once, as long as none writes a file that another's units read.
@@ -66,9 +66,9 @@ class Build:
         self.scratch = Scratch(folder / "tree")
         self.compiler_runs = 0
         self.texts: dict[str, bytes] = {}  # by real path
-        self.preprocessed: dict[Unit, Preprocessed] = {}
-        self.compiled: dict[Unit, Compiled | Failure] = {}  # only those that a trial has needed
-        self.unreadable: dict[Unit, Failure] = {}  # sources of which not all includes are known
+        self.preprocessed: dict[CheckedUnit, Preprocessed] = {}
+        self.compiled: dict[CheckedUnit, Compiled | Failure] = {}  # once a trial has needed it
+        self.unreadable: dict[CheckedUnit, Failure] = {}  # sources that do not preprocess
         self._folder = folder
         self._identify = cache(self._identified)
 
@@ -76,7 +76,7 @@ class Build:
         self,
         commands: Sequence[Command],
         to_edit: Collection[str],
-        tell: Callable[[Progress], None],
+        tell: Callable[[SearchProgress], None],
     ) -> None:
         """Finds out which of the project's files the commands read, and copies those."""
         sources = list(dict.fromkeys(map(source_unit, commands)))
@@ -95,7 +95,7 @@ class Build:
             elif not unit.is_header:
                 self.unreadable[unit] = result
 
-    def readers(self, paths: Collection[str]) -> list[Unit]:
+    def readers(self, paths: Collection[str]) -> list[CheckedUnit]:
         """The units that read any of these files."""
         units = self.preprocessed.items()
         return [unit for unit, output in units if not output.code.keys().isdisjoint(paths)]
@@ -128,7 +128,7 @@ class Build:
             for path in texts:
                 self.scratch.write(path, self.texts[path])
 
-    def preprocess(self, unit: Unit) -> Preprocessed | Failure:
+    def preprocess(self, unit: CheckedUnit) -> Preprocessed | Failure:
         """Runs a unit's preprocessor on the copy as it is now."""
         finished = self._run_in_copy(unit, *PREPROCESS, "-w")
         if finished.error:
@@ -136,7 +136,7 @@ class Build:
         directory = self.scratch.copy_of(unit.command.directory)
         return read_output(finished.output, lambda name: self._identify(directory, name))
 
-    def compile(self, unit: Unit) -> Compiled | Failure:
+    def compile(self, unit: CheckedUnit) -> Compiled | Failure:
         """Compiles a unit in the copy as it is now."""
         object_file = self._folder / f"{uuid.uuid4().hex}.o"
         action = (
@@ -148,8 +148,11 @@ class Build:
         return Compiled(object_file, self._in_users_names(finished.messages))
 
     def _add_what_is_read(
-        self, units: Sequence[Unit], own: tuple[str, ...], tell: Callable[[Progress], None]
-    ) -> dict[Unit, set[str]]:
+        self,
+        units: Sequence[CheckedUnit],
+        own: tuple[str, ...],
+        tell: Callable[[SearchProgress], None],
+    ) -> dict[CheckedUnit, set[str]]:
         """Runs units in the real tree. Gives the files under the folders `own` that each reads."""
         real_path = cache(os.path.realpath)
         reads, wanted = {}, set()
@@ -167,7 +170,7 @@ class Build:
             self.scratch.add(path)
         return reads
 
-    def _names_read(self, unit: Unit) -> set[str] | Failure:
+    def _names_read(self, unit: CheckedUnit) -> set[str] | Failure:
         if unit.command.error:
             return Failure(unit.command.error)
         finished = self._run(unit.command.asking("-E", "-w"), unit.command.directory)
@@ -177,17 +180,17 @@ class Build:
 
     def _each(
         self,
-        work: Callable[[Unit], T],
-        units: Sequence[Unit],
+        work: Callable[[CheckedUnit], T],
+        units: Sequence[CheckedUnit],
         stage: Stage,
-        tell: Callable[[Progress], None],
-    ) -> Iterable[tuple[Unit, T]]:
+        tell: Callable[[SearchProgress], None],
+    ) -> Iterable[tuple[CheckedUnit, T]]:
         results = zip(units, self.compilers.map(work, units), strict=True)
         for done, result in enumerate(results, start=1):
-            tell(Progress(stage, done, len(units), self.compiler_runs))
+            tell(SearchProgress(stage, done, len(units), self.compiler_runs))
             yield result
 
-    def _run_in_copy(self, unit: Unit, *action: str) -> Finished:
+    def _run_in_copy(self, unit: CheckedUnit, *action: str) -> Finished:
         *arguments, source = self.scratch.redirected(unit.command.asking())
         directory = self.scratch.copy_of(unit.command.directory)
         return self._run([*arguments, *action, source], directory)

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from etl.verify.build import Build, Compiled, Failure
+from etl.verify.build import Compiled, Failure, ScratchBuild
 from etl.verify.mentions import lost_name
 from etl.verify.objects import code_change, symbol_change
 from etl.verify.preprocessed import Preprocessed, text_change
-from etl.verify.units import Unit
+from etl.verify.units import CheckedUnit
 
 _FLAGS_THAT_RECORD_LINES = ("-fsanitize", "-fprofile")
 
@@ -20,7 +20,7 @@ class Passed(NamedTuple):
 
 
 def check(
-    build: Build, unit: Unit, before: Passed, edited: Collection[tuple[str, str]]
+    build: ScratchBuild, unit: CheckedUnit, before: Passed, edited: Collection[tuple[str, str]]
 ) -> Passed | Failure:
     """Compares a unit with `before`, while the copy has an edit that keeps all line numbers.
 
@@ -51,7 +51,7 @@ def check(
     return Passed(output, compiled)
 
 
-def confirm(build: Build, unit: Unit, checked: Passed) -> Passed | Failure:
+def confirm(build: ScratchBuild, unit: CheckedUnit, checked: Passed) -> Passed | Failure:
     """Builds a unit that passed `check` from the very text of the patch, in which lines move."""
     output = build.preprocess(unit)
     if isinstance(output, Failure):
@@ -65,7 +65,7 @@ def confirm(build: Build, unit: Unit, checked: Passed) -> Passed | Failure:
     return compiled if isinstance(compiled, Failure) else Passed(output, compiled)
 
 
-def _compile(build: Build, unit: Unit, before: Compiled) -> Compiled | Failure:
+def _compile(build: ScratchBuild, unit: CheckedUnit, before: Compiled) -> Compiled | Failure:
     """It must give no new warning, need no new symbol and lose none that it exported."""
     compiled = build.compile(unit)
     if isinstance(compiled, Failure):
@@ -78,11 +78,11 @@ def _compile(build: Build, unit: Unit, before: Compiled) -> Compiled | Failure:
     return compiled
 
 
-def _failure(build: Build, unit: Unit, predicate: str) -> Failure:
+def _failure(build: ScratchBuild, unit: CheckedUnit, predicate: str) -> Failure:
     return Failure(f"{build.label(unit.path)} {predicate}")
 
 
-def _naming_the_unit(build: Build, unit: Unit, message: str) -> Failure:
+def _naming_the_unit(build: ScratchBuild, unit: CheckedUnit, message: str) -> Failure:
     label = build.label(unit.path)
     if f"{label}:" in message:
         return Failure(message)

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from etl.extract.compiler import flags
-from etl.verify.preprocessed import Entry
-from etl.verify.source_text import Edit, SourceText
-from etl.verify.units import Unit
+from etl.verify.preprocessed import Route
+from etl.verify.source_text import SourceText, TextEdit
+from etl.verify.units import CheckedUnit
 
 _SIMPLE_TEST = re.compile(r"[^|?]*")  # `&&` binds more tightly than `||` and `?:`
 
@@ -17,27 +17,27 @@ class Move(NamedTuple):
     """The include that a source gets."""
 
     spelling: str
-    edit: Edit
+    edit: TextEdit
 
 
-def move_into(unit: Unit, entry: Entry, texts: Mapping[str, bytes]) -> Move | None:
+def move_into(unit: CheckedUnit, route: Route, texts: Mapping[str, bytes]) -> Move | None:
     """Takes a source, and how it came to the header. Gives None if there is no sound place.
 
     The new line goes right after the include that led to the header, so that the header comes as
     near as it can to where it was. It keeps every `#if` that stood on the way there.
     """
-    if entry.chain[0].file != unit.path:
+    if route.chain[0].file != unit.path:
         return None  # a flag forces it in
-    files = {file: SourceText(file, texts[file]) for file, _ in entry.chain}
-    found = [files[file].include_at(step.line, step.spelling) for file, step in entry.chain]
+    files = {file: SourceText(file, texts[file]) for file, _ in route.chain}
+    found = [files[file].include_at(step.line, step.spelling) for file, step in route.chain]
     chain = [include for include in found if include]
     if len(chain) < len(found) or chain[-1].is_next or chain[-1].form == "macro":
         return None  # `#include_next` and macros can mean something else in another file
 
-    directive = entry.chain[-1].directive
+    directive = route.chain[-1].directive
     spelling = directive.spelling
-    if directive.is_quoted and entry.header in texts:
-        spelling = _quoted_spelling(unit, entry.header, spelling)
+    if directive.is_quoted and route.header in texts:
+        spelling = _quoted_spelling(unit, route.header, spelling)
     lines = [f'#include "{spelling}"' if directive.is_quoted else f"#include <{spelling}>"]
     tests = dict.fromkeys(include.condition for include in chain)
     if condition := _all_of([test for test in tests if test and test != chain[0].condition]):
@@ -45,7 +45,7 @@ def move_into(unit: Unit, entry: Entry, texts: Mapping[str, bytes]) -> Move | No
     return Move(spelling, files[unit.path].insertion(chain[0], lines))
 
 
-def _quoted_spelling(unit: Unit, header: str, spelling: str) -> str:
+def _quoted_spelling(unit: CheckedUnit, header: str, spelling: str) -> str:
     """The old spelling if it finds the header from the source, or else the plainest that does."""
     folders = _search_path(unit)
 
@@ -58,7 +58,7 @@ def _quoted_spelling(unit: Unit, header: str, spelling: str) -> str:
     return next((name for name in [spelling, *others] if resolved(name) == header), spelling)
 
 
-def _search_path(unit: Unit) -> list[str]:
+def _search_path(unit: CheckedUnit) -> list[str]:
     """The folders in which the source's own quoted includes are looked for, in order."""
     given = ["".join(flag) for flag in flags.grouped(unit.command.arguments[1:])]
     folders = [

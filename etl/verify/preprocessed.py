@@ -14,18 +14,18 @@ PREPROCESS = ("-E", "-dI", "-dD")
 _LINE_NUMBER_BUILTINS = (b"__builtin_LINE", b"__builtin_source_location")
 
 
-class Step(NamedTuple):
+class FollowedInclude(NamedTuple):
     """An include of a project file that the preprocessor followed."""
 
     file: str
     directive: Echo
 
 
-class Entry(NamedTuple):
+class Route(NamedTuple):
     """How the preprocessor came to read a header."""
 
     header: str
-    chain: tuple[Step, ...]  # outermost first
+    chain: tuple[FollowedInclude, ...]  # outermost first
 
 
 class Preprocessed(NamedTuple):
@@ -35,7 +35,7 @@ class Preprocessed(NamedTuple):
     pieces: list[bytes]  # all the code, the system's too, split where the file changes
     code: dict[str, set[bytes]]  # of the project's files: a text for each time that one is read
     directives: dict[str, set[Echo]]  # also those that a guard then skips
-    entries: dict[tuple[str, str], Entry]  # by the including file and the spelling
+    routes: dict[tuple[str, str], Route]  # by the including file and the spelling
     other_files: frozenset[str]  # those that it reads outside the copy
     hides_line_numbers: bool  # the object can hold some that this output does not show
 
@@ -55,7 +55,7 @@ def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> P
     pieces = []
     code: dict[str, set[bytes]] = {}
     directives: dict[str, set[Echo]] = {}
-    entries: dict[tuple[str, str], Entry] = {}
+    routes: dict[tuple[str, str], Route] = {}
     other_files = set()
     stack: list[_OpenFile] = []
 
@@ -72,21 +72,25 @@ def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> P
             stack.append(_OpenFile(*identify(piece.name), chain, []))
             if cause:
                 key = cause.file, cause.directive.spelling
-                entries.setdefault(key, Entry(stack[-1].path, chain))
+                routes.setdefault(key, Route(stack[-1].path, chain))
         file, cause = stack[-1], None
         line_counts[file.path] += lines
         pieces += [text] if text else []
         if file.is_project:
             file.code.append(text)
             directives.setdefault(file.path, set()).update(piece.directives)
-            cause = Step(file.path, piece.directives[-1]) if piece.ends_with_directive else None
+            cause = (
+                FollowedInclude(file.path, piece.directives[-1])
+                if piece.ends_with_directive
+                else None
+            )
         else:
             other_files.add(file.path)
     while stack:
         close(stack.pop())
     hides = any(builtin in output for builtin in _LINE_NUMBER_BUILTINS)
     return Preprocessed(
-        line_counts, pieces, code, directives, entries, frozenset(other_files), hides
+        line_counts, pieces, code, directives, routes, frozenset(other_files), hides
     )
 
 
@@ -123,7 +127,7 @@ def text_change(
 class _OpenFile(NamedTuple):
     path: str
     is_project: bool
-    chain: tuple[Step, ...]
+    chain: tuple[FollowedInclude, ...]
     code: list[bytes]
 
 

@@ -28,7 +28,7 @@ class Plan(NamedTuple):
     candidates: Sequence[Candidate]  # the costliest first
 
 
-class Verdict(NamedTuple):
+class CutVerdict(NamedTuple):
     """What the compiler made of one candidate, on top of the changes accepted before it."""
 
     candidate: Candidate
@@ -38,20 +38,20 @@ class Verdict(NamedTuple):
     reason: str | None = None  # why it is needed or untried
 
 
-class Progress(NamedTuple):
+class SearchProgress(NamedTuple):
     """How far the search is."""
 
     stage: Stage
     done: int
     total: int
     compiler_runs: int
-    verdict: Verdict | None = None  # if one has just been reached
+    verdict: CutVerdict | None = None  # if one has just been reached
 
 
 class Findings(NamedTuple):
     """The result of a search. Sizes are preprocessed lines, counted as in a snapshot."""
 
-    verdicts: list[Verdict]  # in the order of the candidates
+    verdicts: list[CutVerdict]  # in the order of the candidates
     patch: bytes
     patched_files: list[str]
     patched_headers: list[str]  # those of them that other files include

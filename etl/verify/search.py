@@ -11,13 +11,13 @@ from etl.errors import DamagedDocumentError, EtlError
 from etl.extract.compiler.commands import read_commands
 from etl.extract.compiler.running import CORES, Compilers
 from etl.records.listing import Directive
-from etl.verify.build import Build
+from etl.verify.build import ScratchBuild
 from etl.verify.generated import generated_files
 from etl.verify.patch import patch_of
-from etl.verify.results import Candidate, Findings, Plan, Progress, Verdict
+from etl.verify.results import Candidate, CutVerdict, Findings, Plan, SearchProgress
 from etl.verify.source_text import SourceText
 from etl.verify.trial import Trial
-from etl.verify.units import Unit
+from etl.verify.units import CheckedUnit
 
 # An edit to a file is worth a review if it saves this share of an average source's lines.
 _LEAST_SAVING = 0.01
@@ -26,7 +26,7 @@ _TRIALS_PER_CORE = 8  # most of them wait for an earlier one; the compilers are 
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
-def search(plan: Plan, tell: Callable[[Progress], None]) -> Findings:
+def search(plan: Plan, tell: Callable[[SearchProgress], None]) -> Findings:
     """Runs the commands of a compilation database to judge each candidate, in the order given.
 
     Nothing is written in the project's tree. After Ctrl-C it gives what has been proved, unless
@@ -39,12 +39,12 @@ def search(plan: Plan, tell: Callable[[Progress], None]) -> Findings:
         ThreadPoolExecutor(_TRIALS_PER_CORE * CORES) as trials,
         Compilers(_COMPILE_SECONDS) as compilers,
     ):
-        build = Build(os.path.realpath(root), Path(folder), compilers)
+        build = ScratchBuild(os.path.realpath(root), Path(folder), compilers)
         build.copy(commands, {build.path_of(candidate.file) for candidate in candidates}, tell)
         lines_before = build.line_count()
         edited_since = [p for p in build.texts if os.path.getmtime(p) > loaded_at.timestamp() + 1]
         included = build.included_files()
-        futures: list[Future[Verdict]] = []
+        futures: list[Future[CutVerdict]] = []
         try:
             judge = _Judge(build)
             for candidate in candidates:
@@ -78,17 +78,17 @@ def search(plan: Plan, tell: Callable[[Progress], None]) -> Findings:
 class _Judge:
     """Runs trials side by side where they share no unit, which changes none of their verdicts."""
 
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: ScratchBuild) -> None:
         self._build = build
         own = [path for path in build.texts if path.startswith(f"{build.root}/")]
         self._generated = generated_files(own, build.root) | (build.texts.keys() - own)
         self._included = build.included_files()
         sources = len({unit.path for unit in build.preprocessed if not unit.is_header})
         self._least_saving = max(1, _LEAST_SAVING * build.line_count() / max(1, sources))
-        self._failures: Counter[Unit] = Counter()
-        self._last_trial: dict[Unit, Future[Verdict]] = {}
+        self._failures: Counter[CheckedUnit] = Counter()
+        self._last_trial: dict[CheckedUnit, Future[CutVerdict]] = {}
 
-    def schedule(self, candidate: Candidate, trials: ThreadPoolExecutor) -> Future[Verdict]:
+    def schedule(self, candidate: Candidate, trials: ThreadPoolExecutor) -> Future[CutVerdict]:
         readers = self._build.readers([self._build.path_of(candidate.file)])
         sources = {unit.path for unit in readers if not unit.is_header}
         units = {*readers, *self._build.readers(sources)}  # a move would edit those sources
@@ -97,24 +97,24 @@ class _Judge:
         self._last_trial |= dict.fromkeys(units, future)
         return future
 
-    def _judge(self, candidate: Candidate, earlier: set[Future[Verdict]]) -> Verdict:
+    def _judge(self, candidate: Candidate, earlier: set[Future[CutVerdict]]) -> CutVerdict:
         for future in earlier:
             future.result()
         try:
             return self._verdict(candidate)
         except (EtlError, DamagedDocumentError) as error:  # such as a compiler that hangs
-            return Verdict(candidate, "untried", reason=str(error))
+            return CutVerdict(candidate, "untried", reason=str(error))
 
-    def _verdict(self, candidate: Candidate) -> Verdict:
+    def _verdict(self, candidate: Candidate) -> CutVerdict:
         path = self._build.path_of(candidate.file)
         if reason := self._obstacle(path):
-            return Verdict(candidate, "untried", reason=reason)
+            return CutVerdict(candidate, "untried", reason=reason)
         source = SourceText(path, self._build.texts.get(path, b""))
         includes = self._lines_of(candidate, path, source)
         if not includes:
-            return Verdict(candidate, "untried", reason="the build no longer reads such a line")
+            return CutVerdict(candidate, "untried", reason="the build no longer reads such a line")
         if any(map(source.is_marked_to_keep, includes)):
-            return Verdict(candidate, "untried", reason="an IWYU pragma says to keep it")
+            return CutVerdict(candidate, "untried", reason="an IWYU pragma says to keep it")
         deletions = [source.deletion(include) for include in includes]
         trial = Trial(self._build, candidate, deletions, self._generated, self._failures)
         return trial.run(self._least_saving)
@@ -147,12 +147,14 @@ class _Judge:
 
 
 def _await(
-    futures: Sequence[Future[Verdict]], build: Build, tell: Callable[[Progress], None]
+    futures: Sequence[Future[CutVerdict]],
+    build: ScratchBuild,
+    tell: Callable[[SearchProgress], None],
 ) -> None:
     for done, future in enumerate(futures):
         while not wait([future], _SECONDS_BETWEEN_REPORTS).done:
-            tell(Progress("trying", done, len(futures), build.compiler_runs))
-        tell(Progress("trying", done + 1, len(futures), build.compiler_runs, future.result()))
+            tell(SearchProgress("trying", done, len(futures), build.compiler_runs))
+        tell(SearchProgress("trying", done + 1, len(futures), build.compiler_runs, future.result()))
 
 
 def _still_holds(path: str, text: bytes) -> bool:

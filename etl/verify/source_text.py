@@ -25,7 +25,7 @@ _KEEP_LINE = re.compile(rb"IWYU pragma: *(keep|export)")
 _KEEP_BLOCK = re.compile(rb"IWYU pragma: *begin_(exports|keep).*?IWYU pragma: *end_\1", re.DOTALL)
 
 
-class Edit(NamedTuple):
+class TextEdit(NamedTuple):
     """New bytes for a part of a file."""
 
     start: int
@@ -61,7 +61,7 @@ class SourceText:
         is_in_block = any(block.start() < start < block.end() for block in blocks)
         return is_in_block or bool(_KEEP_LINE.search(self._text, start, end))
 
-    def deletion(self, include: Directive) -> Edit:
+    def deletion(self, include: Directive) -> TextEdit:
         """The edit that cuts an include, with its comment and an `#if` that it leaves empty."""
         text, line = self._text, self._logical_line(include)
         start, end = self._span(line)
@@ -75,9 +75,9 @@ class SourceText:
             start, end = self._emptied_block(line) or (start, end)
             if text.endswith((b"\n\n", b"\n\r\n"), 0, start):
                 end = blank.end() if (blank := _LINE_END.match(text, end)) else end
-        return Edit(start, end, b"", b"".join(_LINE_END.findall(text, start, end)))
+        return TextEdit(start, end, b"", b"".join(_LINE_END.findall(text, start, end)))
 
-    def insertion(self, after: Directive, lines: Sequence[str]) -> Edit:
+    def insertion(self, after: Directive, lines: Sequence[str]) -> TextEdit:
         """The edit that adds lines below an include."""
         line = self._logical_line(after)
         start, end = self._span(line)
@@ -85,7 +85,7 @@ class SourceText:
         added = b"".join(os.fsencode(new) + line_end for new in lines)
         if not self._text.endswith(line_end, start, end):
             added = line_end + added
-        return Edit(end, end, added, added + b"#line %d\n" % (self._first_lines[line + 1] + 1))
+        return TextEdit(end, end, added, added + b"#line %d\n" % (self._first_lines[line + 1] + 1))
 
     def _logical_line(self, include: Directive) -> int:
         return bisect_right(self._first_lines, include.line - 1) - 1
@@ -104,7 +104,7 @@ class SourceText:
         return None
 
 
-def edited(text: bytes, edits: Sequence[Edit], *, steady: bool = False) -> bytes:
+def edited(text: bytes, edits: Sequence[TextEdit], *, steady: bool = False) -> bytes:
     """The text after edits that do not overlap. With `steady`, its lines keep their numbers."""
     for edit in sorted(edits, reverse=True):
         text = text[: edit.start] + (edit.steady_text if steady else edit.text) + text[edit.end :]

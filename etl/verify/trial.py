@@ -4,13 +4,13 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from etl.verify.build import Build, Compiled, Failure, size_of
+from etl.verify.build import Compiled, Failure, ScratchBuild, size_of
 from etl.verify.checks import Passed, check, confirm
 from etl.verify.moves import Move, move_into
-from etl.verify.preprocessed import Entry
-from etl.verify.results import Candidate, Verdict
-from etl.verify.source_text import Edit, edited
-from etl.verify.units import Unit
+from etl.verify.preprocessed import Route
+from etl.verify.results import Candidate, CutVerdict
+from etl.verify.source_text import TextEdit, edited
+from etl.verify.units import CheckedUnit
 
 # An include moves into a few sources: this many, or this share of those that read its file.
 _FEW_SOURCES = 8
@@ -20,7 +20,7 @@ _FEW_SOURCES_SHARE = 1 / 3
 class _Settled(Exception):
     """Ends a trial early, with its verdict."""
 
-    def __init__(self, verdict: Verdict) -> None:
+    def __init__(self, verdict: CutVerdict) -> None:
         self.verdict = verdict
 
 
@@ -29,11 +29,11 @@ class Trial:
 
     def __init__(
         self,
-        build: Build,
+        build: ScratchBuild,
         candidate: Candidate,
-        deletions: list[Edit],
+        deletions: list[TextEdit],
         generated: Collection[str],
-        failures: Counter[Unit],
+        failures: Counter[CheckedUnit],
     ) -> None:
         """Takes the edits that cut it, the files not to edit, and each unit's failures so far."""
         self._build = build
@@ -43,9 +43,9 @@ class Trial:
         self._path = build.path_of(candidate.file)
         self._deletions = deletions
         self._moves: dict[str, Move] = {}
-        self._passed: dict[Unit, Passed] = {}
+        self._passed: dict[CheckedUnit, Passed] = {}
 
-    def run(self, least_saving: float) -> Verdict:
+    def run(self, least_saving: float) -> CutVerdict:
         """Gives the verdict. `least_saving` is the lines that an edit to one file must save."""
         units = sorted(self._build.readers([self._path]), key=self._likeliest_to_fail_first)
         try:
@@ -54,13 +54,15 @@ class Trial:
             self._check([unit for unit in units if not unit.is_header])
             saving = self._saving()
             if saving < least_saving * (1 + len(self._moves)):
-                return Verdict(self._candidate, "small", saving)
+                return CutVerdict(self._candidate, "small", saving)
             self._confirm()
         except _Settled as settled:
             return settled.verdict
 
         sources = sorted(map(self._build.label, self._moves))
-        verdict = Verdict(self._candidate, "move" if sources else "delete", self._saving(), sources)
+        verdict = CutVerdict(
+            self._candidate, "move" if sources else "delete", self._saving(), sources
+        )
         self._build.texts.update(self._texts(steady=False))
         for path in (self._path, *self._moves):
             self._build.scratch.write(path, self._build.texts[path])
@@ -68,38 +70,38 @@ class Trial:
             self._build.preprocessed[unit], self._build.compiled[unit] = preprocessed, compiled
         return verdict
 
-    def _check(self, units: list[Unit]) -> None:
+    def _check(self, units: list[CheckedUnit]) -> None:
         """Returns once every unit has passed, with moves for the sources that needed one."""
         sources = {unit.path for unit in units if not unit.is_header}
         most_moves = max(_FEW_SOURCES, int(len(sources) * _FEW_SOURCES_SHARE))
         while waiting := self._built_before([unit for unit in units if unit not in self._passed]):
-            changes = {(self._path, spelling) for spelling in self._candidate.spellings}
-            changes |= {(path, move.spelling) for path, move in self._moves.items()}
             with self._build.trying(self._texts(steady=True)):
-                failed = self._until_failure(
-                    lambda unit, changes=changes: check(
-                        self._build, unit, self._before(unit), changes
-                    ),
-                    waiting,
-                )
+                failed = self._until_failure(self._check_one, waiting)
             self._failures.update(failed.keys())
             moved_before = set(self._moves)
             for unit, failure in failed.items():
                 if unit.path in moved_before or not self._move_into(unit):
-                    raise _Settled(Verdict(self._candidate, "needed", reason=failure.reason))
+                    raise _Settled(CutVerdict(self._candidate, "needed", reason=failure.reason))
                 if len(self._moves) > most_moves:
                     reason = f"more than {most_moves} sources need it, such as: {failure.reason}"
-                    raise _Settled(Verdict(self._candidate, "needed", reason=reason))
+                    raise _Settled(CutVerdict(self._candidate, "needed", reason=reason))
             again = self._build.readers(self._moves.keys() - moved_before)
             for unit in again:
                 self._passed.pop(unit, None)
             units = list(dict.fromkeys([*again, *waiting]))
 
-    def _move_into(self, unit: Unit) -> bool:
+    def _check_one(self, unit: CheckedUnit) -> Passed | Failure:
+        compiled = self._build.compiled[unit]
+        assert isinstance(compiled, Compiled)
+        changes = {(self._path, spelling) for spelling in self._candidate.spellings}
+        changes |= {(path, move.spelling) for path, move in self._moves.items()}
+        return check(self._build, unit, Passed(self._build.preprocessed[unit], compiled), changes)
+
+    def _move_into(self, unit: CheckedUnit) -> bool:
         if unit.is_header or unit.path in (self._path, *self._generated):
             return False
-        entry = self._entry(unit)
-        if move := entry and move_into(unit, entry, self._build.texts):
+        route = self._route(unit)
+        if move := route and move_into(unit, route, self._build.texts):
             self._moves.setdefault(unit.path, move)
         return unit.path in self._moves
 
@@ -109,15 +111,15 @@ class Trial:
                 lambda unit: confirm(self._build, unit, self._passed[unit]), list(self._passed)
             )
         for failure in failed.values():
-            raise _Settled(Verdict(self._candidate, "needed", reason=failure.reason))
+            raise _Settled(CutVerdict(self._candidate, "needed", reason=failure.reason))
 
     def _until_failure(
-        self, work: Callable[[Unit], Passed | Failure], units: Sequence[Unit]
-    ) -> dict[Unit, Failure]:
+        self, work: Callable[[CheckedUnit], Passed | Failure], units: Sequence[CheckedUnit]
+    ) -> dict[CheckedUnit, Failure]:
         """Works on all cores, and starts no unit after one has failed. Gives those that failed."""
         has_failed = threading.Event()
 
-        def unless_failed(unit: Unit) -> Passed | Failure | None:
+        def unless_failed(unit: CheckedUnit) -> Passed | Failure | None:
             result = None if has_failed.is_set() else work(unit)
             if isinstance(result, Failure):
                 has_failed.set()
@@ -127,7 +129,7 @@ class Trial:
         self._passed |= {unit: result for unit, result in results if isinstance(result, Passed)}
         return {unit: result for unit, result in results if isinstance(result, Failure)}
 
-    def _built_before(self, units: Sequence[Unit]) -> list[Unit]:
+    def _built_before(self, units: Sequence[CheckedUnit]) -> list[CheckedUnit]:
         """Builds the units without the edit. Leaves out headers that never compiled alone."""
         build = self._build
         new = [unit for unit in units if unit not in build.compiled]
@@ -135,23 +137,18 @@ class Trial:
         for unit in units:
             if isinstance(result := build.compiled[unit], Failure) and not unit.is_header:
                 reason = f"{build.label(unit.path)} does not compile as it is: {result.reason}"
-                raise _Settled(Verdict(self._candidate, "untried", reason=reason))
+                raise _Settled(CutVerdict(self._candidate, "untried", reason=reason))
         return [unit for unit in units if isinstance(build.compiled[unit], Compiled)]
 
-    def _before(self, unit: Unit) -> Passed:
-        compiled = self._build.compiled[unit]
-        assert isinstance(compiled, Compiled)
-        return Passed(self._build.preprocessed[unit], compiled)
-
-    def _entry(self, unit: Unit) -> Entry | None:
+    def _route(self, unit: CheckedUnit) -> Route | None:
         """How the unit reads the header, if that is through the candidate's line."""
-        entries = self._build.preprocessed[unit].entries
+        routes = self._build.preprocessed[unit].routes
         keys = [(self._path, spelling) for spelling in sorted(self._candidate.spellings)]
-        return next((entries[key] for key in keys if key in entries), None)
+        return next((routes[key] for key in keys if key in routes), None)
 
-    def _likeliest_to_fail_first(self, unit: Unit) -> tuple[bool, bool, int, int]:
+    def _likeliest_to_fail_first(self, unit: CheckedUnit) -> tuple[bool, bool, int, int]:
         own_size = len(self._build.texts.get(unit.path, b""))
-        return unit.path != self._path, not self._entry(unit), -self._failures[unit], -own_size
+        return unit.path != self._path, not self._route(unit), -self._failures[unit], -own_size
 
     def _texts(self, *, steady: bool) -> dict[str, bytes]:
         edits = {path: [move.edit] for path, move in self._moves.items()}

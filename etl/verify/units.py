@@ -33,7 +33,7 @@ _LANGUAGES = {"c": "c", "m": "objective-c", "mm": "objective-c++", "s": "assembl
 _INCLUDED_NAME = re.compile(rb'#\s*(?:include|import)\s*["<](?:[^">\n]*/)?([^">\n]+)')
 
 
-class Unit(NamedTuple):
+class CheckedUnit(NamedTuple):
     """A command whose result no cut may change."""
 
     path: str  # the real path of the source, or of the header
@@ -56,10 +56,10 @@ class Unit(NamedTuple):
         return not self.is_header and not self.language.endswith("-header")
 
 
-def source_unit(command: Command) -> Unit:
+def source_unit(command: Command) -> CheckedUnit:
     """Takes a command of the build. Gives it with the flags that the checks need."""
     if command.error:
-        return Unit(os.path.realpath(command.path), command)
+        return CheckedUnit(os.path.realpath(command.path), command)
     compiler, *rest = command.arguments
     kept = [
         word.replace("-Werror=", "-W", 1) if word.startswith("-Werror=") else word
@@ -68,20 +68,20 @@ def source_unit(command: Command) -> Unit:
         for word in flag
     ]
     arguments = (compiler, *kept, *_ADDED_FLAGS)
-    return Unit(
+    return CheckedUnit(
         os.path.realpath(command.path), Command(command.directory, command.source, arguments)
     )
 
 
 def header_units(
-    reads: Mapping[Unit, Collection[str]], root: str, edited_headers: Collection[str]
-) -> list[Unit]:
+    reads: Mapping[CheckedUnit, Collection[str]], root: str, edited_headers: Collection[str]
+) -> list[CheckedUnit]:
     """Each header on its own, with the flags of a source that reads it, once for each language.
 
     `reads` has the project files that each source reads. A header that no source reads counts if
     it may lead to one of `edited_headers`, and takes the flags of the header nearest to it.
     """
-    readers: dict[str, dict[str, Unit]] = {}
+    readers: dict[str, dict[str, CheckedUnit]] = {}
     sources = {unit.path for unit in reads}
     for unit, paths in reads.items():
         if unit.makes_object and not (language := unit.language).startswith("assembler"):
@@ -98,9 +98,9 @@ def header_units(
     ]
 
 
-def _on_its_own(header: str, language: str, like: Command) -> Unit:
+def _on_its_own(header: str, language: str, like: Command) -> CheckedUnit:
     arguments = (*like.arguments, "-include", header, "-x", language)
-    return Unit(header, Command(like.directory, os.devnull, arguments), is_header=True)
+    return CheckedUnit(header, Command(like.directory, os.devnull, arguments), is_header=True)
 
 
 def _headers_leading_to(headers: Collection[str], root: str) -> set[str]:

@@ -16,8 +16,9 @@ import click
 from etl.cli.output import Output, is_for_people
 from etl.cli.output_files import output_file
 from etl.cli.render import place
+from etl.phrases import counted
 from etl.safe_text import printable
-from etl.verify.results import Findings, Outcome, Plan, Progress, Verdict
+from etl.verify.results import CutVerdict, Findings, Outcome, Plan, SearchProgress
 from etl.verify.search import search
 
 _COLUMNS = ["file", "line", "header", "verdict", "saved_lines", "moved_to", "reason"]
@@ -62,7 +63,7 @@ def _stopping_gently() -> Iterator[None]:
         signal.signal(signal.SIGTERM, previous)
 
 
-def _show_progress(progress: Progress) -> None:
+def _show_progress(progress: SearchProgress) -> None:
     """A terminal gets one line that changes. A log gets a line for each verdict."""
     stage, done, total, compiler_runs, verdict = progress
     if verdict:
@@ -83,13 +84,13 @@ def _say(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
-def _for_people(verdict: Verdict) -> list[object]:
+def _for_people(verdict: CutVerdict) -> list[object]:
     file, line, header, _ = verdict.candidate
     detail = f"to {_some(verdict.moved_to)}" if verdict.moved_to else verdict.reason
     return [place(file, line), header, verdict.outcome, verdict.saved_lines, detail]
 
 
-def _for_programs(verdict: Verdict) -> list[object]:
+def _for_programs(verdict: CutVerdict) -> list[object]:
     (file, line, header, _), outcome, saved_lines, moved_to, reason = verdict
     return [file, line, header, outcome, saved_lines, shlex.join(moved_to) or None, reason]
 
@@ -117,7 +118,7 @@ def _next_step(plan: Plan, findings: Findings, patch_name: str | None) -> Iterat
         command = ["git", "apply", patch_name]
         if not os.path.samefile(plan.root, "."):
             command = ["git", "-C", plan.root, "apply", os.path.abspath(patch_name)]
-        files = "1 file" if (count := len(findings.patched_files)) == 1 else f"{count} files"
+        files = counted(len(findings.patched_files), "file")
         yield f"The patch edits {files}. Apply it with: {shlex.join(command)}"
 
 

@@ -105,7 +105,8 @@ def _name(marker: re.Match[bytes]) -> str:
 
 def _without_false_directives(output: bytes) -> bytes:
     """Gives the output with `_` for each `#` that starts a line inside a raw string."""
-    parts, copied, position = [], 0, 0
+    parts: list[bytes] = []
+    copied = position = 0
     while candidate := _RAW_STRING_START.search(output, position):
         # Only the tokens before it on its line tell R"( from the end of a string, as in "ERROR"(.
         line_start = max(position, output.rfind(b"\n", position, candidate.start()) + 1)

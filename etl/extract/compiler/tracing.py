@@ -103,7 +103,7 @@ class _Walk:
 
     def is_sound(self) -> bool:
         """Tells if every file was left again, and the compiler showed the includes at all."""
-        has_includes = any(file.includes for file in (*self._stack, *self._readings))
+        has_includes = bool(self._stack[0].includes) or any(r.includes for r in self._readings)
         return len(self._stack) == 1 and (has_includes or not self._has_unexplained_entry)
 
     def finish(self) -> list[Reading]:
