@@ -145,7 +145,7 @@ def test_our_own_messages_are_not_taken_for_passwords(etl):
 
 def test_a_sqlite_that_is_too_old_is_named(etl, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
-    assert "3.35 or later is needed" in etl.refused("load", SEEDS)
+    assert "3.36 or later is needed" in etl.refused("load", SEEDS)
     assert list(Path().iterdir()) == []
 
 

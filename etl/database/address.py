@@ -19,7 +19,7 @@ SCHEMA_VARIABLE = "ETL_DATABASE_SCHEMA"
 # The newest migration, which a test checks. Knowing it here saves importing Alembic.
 REVISION = "etl_0002"
 
-LOWEST_SQLITE = "3.35"
+LOWEST_SQLITE = "3.36"
 LOWEST_POSTGRES = 12
 
 _BUSY_SECONDS = 30.0
