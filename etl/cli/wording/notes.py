@@ -70,7 +70,8 @@ def _sentence(caveat: Caveat) -> str:
         case kinds.PossibleNotCounted():
             return "Includes that would be taken only under other macros or paths are not counted."
         case kinds.PossibleLeftOut(count):
-            return f"Left out, as only possible: {counted(count, 'file')}. --possible shows all."
+            files = counted(count, "file")
+            return f"Left out, as only possible: {files}. Add --possible to see all."
         case kinds.UnknownPaths(count):
             return f"Left out, as the input does not give their folder: {counted(count, 'file')}."
         case kinds.UnknownDepths(count):

@@ -25,7 +25,8 @@ _RESTORE = {_PRIVATE_USE + code: code for code in _CONTROLS}
 # "&amp;" comes last, or it could make new entities.
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&#39;": "'", "&#160;": " "}
 _ENTITIES |= {"&nbsp;": " ", "&amp;": "&"}
-_INTEGERS = re.compile(r"[-\d,]*", re.ASCII)
+# numpy must see nothing else: its versions differ on other text, and ten digits can overflow.
+_INTEGERS = re.compile(r"(?:-?\d{1,9}+(?:,-?\d{1,9}+)*+)?", re.ASCII)
 
 
 def element_text(text: str, tag: str) -> str:
@@ -99,8 +100,5 @@ def integers(text: str, count: int) -> Ints | None:
     """Exactly `count` comma-separated integers, or None."""
     if not _INTEGERS.fullmatch(text):
         return None
-    try:
-        values = np.fromstring(text, dtype=np.int32, sep=",")
-    except ValueError:
-        return None
+    values = np.fromstring(text, dtype=np.int32, sep=",")
     return values if len(values) == count else None
