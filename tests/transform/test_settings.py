@@ -148,15 +148,9 @@ def test_plain_text_is_not_taken_for_a_shorter_namesake(etl, tmp_path, kind):
 
 
 def test_a_name_without_extension_may_be_an_undocumented_header(etl, tmp_path):
-    project = {
-        "m.cpp": ["mylib", "b.h"],
-        "n.cpp": ["vector"],
-        "mylib": ["c.h"],
-        "b.h": [],
-        "c.h": [],
-    }
+    project = {"m.cpp": ["mylib"], "n.cpp": ["vector"], "mylib": ["c.h"], "c.h": []}
     settings = {"FILE_PATTERNS": "*", "EXTENSION_MAPPING": "no_extension=C++", "HAVE_DOT": "NO"}
-    settings |= {"EXTRACT_ALL": "NO", "SOURCE_BROWSER": "NO"}
+    settings |= {"EXTRACT_ALL": "NO", "SOURCE_BROWSER": "NO", "VERBATIM_HEADERS": "NO"}
     etl("load", run_doxygen(project, tmp_path, {"mylib"}, **settings) / "html")
     assert (etl.completeness()["m.cpp"], etl.completeness()["n.cpp"]) == ("partial", "likely")
 

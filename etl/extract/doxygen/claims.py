@@ -19,10 +19,9 @@ from etl.workers import Workers
 
 _HEAD_BYTES = 1 << 16
 _FILES_PER_TASK = 400
-# Archives inside the input are among these.
-_NEVER_READ = frozenset(
-    ["css", "gif", "gz", "jpg", "js", "md", "md5", "pdf", "png", "tar", "tex", "xsd", "zip"]
-)
+_NEVER_READ = {"css", "gif", "jpg", "js", "md", "md5", "pdf", "png", "tex", "xsd"}
+_NEVER_READ |= {"gz", "tar", "zip"}  # an archive inside the input
+_NEVER_READ |= {"cmapx"}  # a work file, which Doxygen 1.18 can leave behind
 _NOT_SUPPORTED = {"dot": ".dot files", "tag": "a tag file", "db": "Doxygen's SQLite output"}
 # An entry of `files.html` or of `index.xml` for a file whose name has no dot.
 _BARE_NAME = re.compile(

@@ -20,6 +20,8 @@ _BOXES_AT_ONCE = 1_500_000
 
 
 class Deduced(NamedTuple):
+    """What the layout of the maps proves, and what it leaves open."""
+
     includes: Ints
     is_solved: Flags  # per file: its own include map fits the rules
     candidates: Ints  # every include that a solved file could have

@@ -18,6 +18,7 @@ _UNDECIDED = (
 def settle_directions(
     placed_maps: list[PlacedMap], catalog: Catalog, assumed: Direction | None, problems: Problems
 ) -> list[PlacedMap]:
+    """Gives the maps whose direction is known, can be told, or is `assumed`. Reports the others."""
     undecided = [placed for placed in placed_maps if placed.direction is None]
     if not undecided:
         return placed_maps

@@ -9,6 +9,8 @@ from etl.records.snapshot import Direction
 
 @dataclass(slots=True, eq=False)
 class PlacedMap:
+    """A map with the file of each box. `place_maps` gives it its root and its direction."""
+
     document: Document
     map: Map
     link_ids: Ints
@@ -28,4 +30,5 @@ class PlacedMap:
         return set(self.files[edges[edges[:, 0] == 0, 1]].tolist())
 
     def has_blank(self) -> bool:
+        """Whether a box other than the first has no link."""
         return any(href is None for href, _ in self.map.links[1:])

@@ -19,6 +19,7 @@ _AMBIGUOUS = "its file name is lost, and several files fit the path that it give
 
 
 def find_roots(placed_maps: list[PlacedMap], catalog: Catalog, problems: Problems) -> None:
+    """Sets the root of each of these maps, or reports why it cannot."""
     by_name: defaultdict[str, dict[str, list[PlacedMap]]] = defaultdict(dict)
     for placed in placed_maps:
         keys = [placed.map.name, *(catalog.keys[file] or "" for file in placed.members())]

@@ -11,6 +11,8 @@ from etl.transform.graph.digraph import flags, nearest_targets, reaching, unpack
 
 
 class Trust(NamedTuple):
+    """How much of each map, and of each file's includes, the site shows."""
+
     is_whole: Flags  # per map: it is not truncated
 
     # An entry per file.
