@@ -168,7 +168,10 @@ def test_a_recipe_says_how_sure_it_is(etl):
     assert "may be short (partial)" in etl(
         "sql", *options("sources_to_rebuild", header="Types.hpp")
     )
-    etl.load_project({"a.h": ["b.h"], "b.h": []}, "seeds")
+    etl.load_project({"a.h": ["b.h"], "b.h": ["map"]}, "seeds")
+    assert "another of them may pull it in" in etl(
+        "sql", *options("sources_to_rebuild", header="map")
+    )
     assert "the input has none" in etl("sql", *options("sources_to_rebuild", header="b.h"))
 
 

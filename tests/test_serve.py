@@ -188,6 +188,7 @@ def test_a_download_that_fails_is_an_error_and_not_a_short_file(etl, page, url):
         f"{url}.csv?{urlencode({'sql': fails_late})}",
         f"{url}.csv?sql=DELETE+FROM+files",
         f"{url}/headers.csv?_sort=nothing",
+        f"{url}/headers.csv?nothing__gt=1",
     ):
         assert page.request.get(address).status == 400, address
     assert page.request.get(f"{url}/nothing.csv").status == 404

@@ -14,6 +14,7 @@ from etl.query.caveats import (
     Caveat,
     Completeness,
     ExternalsHaveNoSize,
+    ExternalsNotRead,
     FileNotInSnapshot,
     NoSources,
 )
@@ -172,6 +173,8 @@ def _in_one(snapshot: LoadedSnapshot, recipe: Recipe, typed: Mapping[str, str]) 
         header, namesakes = find_file(snapshot, typed["header"])
         values["header"] = header.label
         caveats = namesakes + caveats
+        if header.kind == "external" and not snapshot.totals.is_from_compiler:
+            caveats.append(ExternalsNotRead())
     if "directory" in typed:
         values["directory"] = find_directory(snapshot, typed["directory"])
     table = _with_completeness(snapshot.session.run(recipe.statement, **values), completeness)

@@ -99,14 +99,15 @@ async def _statement_for(site: Site, request: Request, table: str) -> tuple[str,
     given = request.args
     columns, keys = await site.served.table_columns(table), await site.served.primary_keys(table)
     sort = given.get("_sort") or given.get("_sort_desc")
-    for column in filter(None, [sort, *given.getlist("_col"), *given.getlist("_nocol")]):
+    # Datasette's own options start with an underscore. All else filters, as in depth__gt=2.
+    names = [name for name in given if not name.startswith("_") or "__" in name]
+    filtered = [name.rsplit("__", 1)[0] for name in names]
+    for column in filter(None, [sort, *filtered, *given.getlist("_col"), *given.getlist("_nocol")]):
         if column not in columns:
             raise DatasetteError(f"{table} has no column {column}.", status=400)
     if unsupported := sorted({"_search", "_through"}.intersection(given)):
         raise DatasetteError(f"A download cannot use {unsupported[0]}.", status=400)
 
-    # Datasette's own options start with an underscore. All else filters, as in depth__gt=2.
-    names = [name for name in given if not name.startswith("_") or "__" in name]
     filters = [(name, value) for name in names for value in given.getlist(name)]
     if key := request.url_vars["key"]:  # the page of one row
         filters += zip(keys, urlsafe_components(key), strict=False)
