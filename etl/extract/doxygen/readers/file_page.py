@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from etl import page_names
 from etl.extract.doxygen.readers.areas import read_areas, split_areas
 from etl.extract.doxygen.readers.heading import Page, read_path, require_own_page
-from etl.extract.doxygen.readers.markup import FOREIGN_TARGETS, Element, text_of
+from etl.extract.doxygen.readers.markup import FOREIGN_TARGETS, Element, parse_contents, text_of
 from etl.file_kinds import base_name, is_c_family
 from etl.records.doxygen import Content, FileEntry, Include, Map
 
@@ -31,14 +31,15 @@ def read_file_page(key: str, page: Page) -> Content:
         if not name or (name not in page.heading and not is_c_family(name)):
             return Content()
 
-    pictures = dict(_pictures(page.root))
+    root = parse_contents(page.text)
+    pictures = dict(_pictures(root))
     entry = FileEntry(key, name and read_path(page, name), [], list(pictures))
-    for code in filter(_is_list_entry, page.root.iter("code")):
+    for code in filter(_is_list_entry, root.iter("code")):
         if statement := _STATEMENT.fullmatch(text_of(code)):
             entry.includes.append(_include(statement, code))
         elif _is_among_entries(code):
             entry.unread_entry = text_of(code)
-    return Content(file=entry, maps=list(_embedded_maps(page.root, pictures, name)))
+    return Content(file=entry, maps=list(_embedded_maps(root, pictures, name)))
 
 
 def _is_list_entry(code: Element) -> bool:

@@ -1,46 +1,48 @@
 """What the top of a page says: the project, and the file that the page is about.
 
 Titles are translated and headers can be replaced, so only markup and file names are relied on.
+These few texts are searched for, because parsing every page for them would double a load's work.
 """
 
-from typing import NamedTuple, cast
-
-from lxml import etree
+import re
+from html import unescape
+from typing import NamedTuple
 
 from etl import page_names
 from etl.errors import DamagedDocumentError
-from etl.extract.doxygen.readers.markup import Element, text_of
 
-_HEADING = etree.XPath('descendant::div[@class="title"][1]')
-_BANNER = etree.XPath('descendant::div[@id="projectname"][1]')
-_NUMBER = etree.XPath('descendant::span[@id="projectnumber"][1]')
-_TRAIL = etree.XPath('descendant::li[@class="navelem"]/descendant::a[contains(@href, "dir_")]')
+# A minified page has no quotes around its attributes, and a custom header can have single ones.
+_TITLE = re.compile(r"<title\b[^<>]*>([^<]*)")
+_HEADING = re.compile(r'<div class="?title"?>([^<]*)')
+_OLD_HEADING = re.compile(r"<h1\b[^<>]*>([^<]*)")
+_BANNER = re.compile(r"<div [^<>]*?\bid=.?projectname\b[^<>]*+>(.{0,1000}?)</div>", re.DOTALL)
+_NUMBER = re.compile(r"id=.?projectnumber\b[^<>]*>([^<]*)")
+_FOLDER = re.compile(r'<li class="?navelem"?>\s*<a [^<>]*?\bdir_[0-9a-f]{6}[^<>]*+>([^<]*)')
+_TAG = re.compile(r"<[^<>]*>")
 
 
 class Page(NamedTuple):
-    """A parsed page, with the two lines that name what it is about."""
+    """A page's markup, with the two lines that name what it is about."""
 
-    root: Element
+    text: str
     title: str  # of the browser's window, such as "Demo: lib/a.h File Reference"
     heading: str  # the large line above the contents, such as "a.h File Reference"
 
 
-def as_page(root: Element) -> Page:
-    """Takes the root element of a page."""
-    headings = _find(_HEADING, root) or list(root.iter("h1"))
-    heading = headings[0].text if headings else None
-    return Page(root, text_of(next(root.iter("title"), None)), heading or "")
+def as_page(text: str) -> Page:
+    """Takes the markup of a page."""
+    return Page(text, _first(_TITLE, text), _first(_HEADING, text) or _first(_OLD_HEADING, text))
 
 
 def read_project(page: Page) -> tuple[str | None, str | None]:
     """Gives the project's name and version, where the page states them."""
-    banners = _find(_BANNER, page.root)
-    if not banners:
+    banner = _BANNER.search(page.text)
+    if banner is None:
         name, colon, _ = page.title.rpartition(": ")
         return (name.strip() if colon else None), None
-    number = "".join(map(text_of, _find(_NUMBER, banners[0]))).strip()
-    name = " ".join(text_of(banners[0]).strip().removesuffix(number).split())
-    return name or None, number or None
+    number = _first(_NUMBER, banner[1]).strip()
+    name = unescape(_TAG.sub("", banner[1])).strip().removesuffix(number)
+    return " ".join(name.split()) or None, number or None
 
 
 def read_path(page: Page, name: str) -> str:
@@ -49,12 +51,7 @@ def read_path(page: Page, name: str) -> str:
     That is in the title, unless FULL_PATH_NAMES=NO has left more of it in the trail of folders.
     """
     titled = _path_in_title(page, name)
-    folders = [
-        text_of(link)
-        for link in _find(_TRAIL, page.root)
-        if page_names.is_directory_page(page_names.stem(link.get("href", "")))
-    ]
-    path = "/".join([*folders, name])
+    path = "/".join([*map(unescape, _FOLDER.findall(page.text)), name])
     return path if path.endswith(titled) else titled
 
 
@@ -72,8 +69,9 @@ def require_own_page(page: Page, key: str) -> None:
         )
 
 
-def _find(path: etree.XPath, element: Element) -> list[Element]:
-    return cast(list[Element], path(element))
+def _first(pattern: re.Pattern[str], text: str) -> str:
+    match = pattern.search(text)
+    return unescape(match[1]) if match else ""
 
 
 def _path_in_title(page: Page, name: str) -> str:

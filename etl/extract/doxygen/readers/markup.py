@@ -1,4 +1,4 @@
-"""Strict XML parsing for the readers, so that damage is an error and not a shorter list."""
+"""Parsing for the readers. It is strict, so that damage is an error and not a shorter list."""
 
 import re
 from collections.abc import Mapping
@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 from lxml import etree
 
+from etl import limits
 from etl.errors import DamagedDocumentError
 from etl.records.arrays import Ints
 
@@ -26,6 +27,7 @@ _RESTORE = {_PRIVATE_USE + code: code for code in _CONTROLS}
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&#39;": "'", "&#160;": " "}
 _ENTITIES |= {"&nbsp;": " ", "&amp;": "&"}
 # numpy must see nothing else: its versions differ on other text, and ten digits can overflow.
+_MEMBERS = '<table class="memberdecls">'
 _INTEGERS = re.compile(r"(?:-?\d{1,9}+(?:,-?\d{1,9}+)*+)?", re.ASCII)
 
 
@@ -40,6 +42,24 @@ def element_text(text: str, tag: str) -> str:
 def parse_xml(text: str) -> Element:
     """Gives the root element, or raises DamagedDocumentError."""
     return cast(Element, _parse(text, _TREE_PARSER))
+
+
+def parse_contents(page: str) -> Element:
+    """Gives the tree of an HTML page, or raises DamagedDocumentError.
+
+    It leaves out the menus above the heading and the tables of members, which are most of the work.
+    """
+    start, *tables = page[max(page.find('<div class="headertitle">'), 0) :].split(_MEMBERS)
+    text = "".join([start, *(table.partition("</table>")[2] for table in tables)])
+    if len(text) > limits.PAGE_TAGS and text.count("<") > limits.PAGE_TAGS:
+        raise DamagedDocumentError(f"it has more than the limit of {limits.PAGE_TAGS:,} tags")
+    try:
+        root = etree.fromstring(text.encode(), _HTML_PARSER)
+    except etree.XMLSyntaxError as error:
+        raise DamagedDocumentError(f"it cannot be parsed: {error.msg}") from None
+    if root is None or _HTML_PARSER.error_log.filter_from_fatals():
+        raise DamagedDocumentError("its markup is nested too deeply, or is not HTML")
+    return root
 
 
 def parse_attributes(text: str) -> list[Attributes]:
@@ -60,6 +80,7 @@ class _AttributeCollector:
         return found
 
 
+_HTML_PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True)
 _TREE_PARSER = etree.XMLParser(resolve_entities="internal", remove_blank_text=True)
 _ATTRIBUTE_PARSER = etree.XMLParser(
     resolve_entities="internal", target=cast(Any, _AttributeCollector())
