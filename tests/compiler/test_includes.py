@@ -199,6 +199,8 @@ def test_a_header_that_is_not_generated_yet_makes_its_source_partial(etl, compil
         "needs.h": "partial",
     }
     assert set(etl.rows("SELECT saving FROM include_costs")) == {("at least",)}
+    # The header that is not there yet may include shared.h too.
+    assert [(row["file"], row["header"]) for row in etl.json("cuts")] == [("good.c", "shared.h")]
 
 
 def test_unchanged_follows_what_the_preprocessor_saw(etl):

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from benchmarks.generate import write_maps
 from tests.support import truth
 from tests.support.doxygen import keep_only, run_doxygen
 
@@ -76,3 +77,14 @@ def test_uncut_maps_give_nearly_every_include(etl, tmp_path):
     in_project = {pair for pair in truth.depths(project) if pair[1] in project}
     assert etl.pairs() == in_project
     assert len(etl.includes()) >= 0.9 * len(in_project & truth.includes(project))
+
+
+def test_a_files_own_map_denies_what_anothers_layout_suggests(etl, tmp_path):
+    project = {"a.h": ["b.h", "d.h"], "b.h": ["c.h"], "d.h": ["c.h"], "c.h": []}
+    etl("load", maps := write_maps(project, tmp_path / "maps"), "--snapshot", "demo")
+    assert ("b.h", "c.h") in etl.includes()
+
+    own_map = write_maps({"b.h": ["vector"]}, tmp_path / "other") / "b_8h__incl.map"
+    shutil.copy(own_map, maps)
+    etl("load", maps, "--snapshot", "demo")
+    assert etl.includes() == {("a.h", "b.h"), ("a.h", "d.h"), ("d.h", "c.h")}

@@ -7,6 +7,8 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
+from etl import limits
+from etl.errors import EtlError
 from etl.transform import rows
 from etl.transform.facts import (
     Differences,
@@ -105,6 +107,7 @@ def test_each_source_has_its_own_graph_and_sizes(seed):
         assert row["project_total_lines"] == sum(lines(file, f) for f in read if project.is_own(f))
         assert row["added_lines"] == sum(lines(s, file) for s in sources if (s, file) in right)
         assert row["includer_count"] == sum(header == file for _, header in right)
+        assert row["source_percent"] == 100 * sum((s, file) in right for s in sources) / 4
     assert tables["snapshots"][0]["total_lines"] == sum(
         lines(source, file) for source in sources for file in [source, *pulled_in(source)]
     )
@@ -220,3 +223,24 @@ def test_cycles_among_externals_are_not_the_projects():
     project.includes = {(a, a), (b, c), (c, d), (d, b), (e, f), (f, e)}
     found = {row["file_id"]: row["cycle"] for row in project.tables()["file_counts"]}
     assert [found[file] for file in (a, b, c, d, e, f)] == [2, 1, 1, 1, -1, -1]
+
+
+def test_an_external_of_unknown_length_has_no_total():
+    project = Project(0)
+    source, external = project.numbers[0], project.numbers[-1]
+    project.files[external] = File("vector", "vector", "external")
+    project.includes = {(source, external)}
+    totals = {row["file_id"]: row["total_lines"] for row in project.tables()["file_counts"]}
+    assert (totals[source], totals[external]) == (project.files[source].line_count, -1)
+
+
+def test_possible_pairs_count_toward_the_limit(monkeypatch):
+    project = Project(0)
+    first, second, third = project.numbers[:3]
+    project.includes = {(first, second)}
+    possible = [PossibleInclude(second, third, "skipped")]
+    monkeypatch.setattr(limits, "TRANSITIVE_PAIRS", 3)
+    assert len(project.tables(possible_includes=possible)["possible_pull_ins"]) == 2
+    monkeypatch.setattr(limits, "TRANSITIVE_PAIRS", 2)
+    with pytest.raises(EtlError, match="possible ones included"):
+        project.tables(possible_includes=possible)
