@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from etl.extract.compiler.output import Echo, Piece, code_lines, read_piece, split_pieces
+from etl.extract.compiler.output import Echo, Piece, code_blocks, read_piece, split_pieces
 
 # With the definitions of macros, as a header can define another one and still use none of them.
 PREPROCESS = ("-E", "-dI", "-dD")
@@ -158,7 +158,7 @@ def _read(text: bytes) -> tuple[Piece, bytes, int] | None:
     """A piece, its code without markers and indentation, and its size as a load counts it."""
     if not (piece := read_piece(text)):
         return None
-    code = b"".join(line + b"\n" for line in code_lines(text))
+    code = b"".join(code_blocks(text))
     definitions = text.count(b"\n#define ") + text.count(b"\n#undef ")
     return piece, _shared(code), piece.line_count - definitions
 

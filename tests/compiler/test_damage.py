@@ -5,6 +5,7 @@ No damaged command is ever run: only the readers of the database and of the outp
 
 import json
 import random
+import tracemalloc
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import pytest
 from etl.errors import EtlError
 from etl.extract.compiler.commands import read_commands
 from etl.extract.compiler.layout import find_layout
-from etl.extract.compiler.output import read_piece
+from etl.extract.compiler.output import read_piece, split_pieces
 from etl.extract.compiler.reading import read_build
 from etl.extract.compiler.running import Compilers, Finished
 from etl.extract.compiler.tracing import PREPROCESS
@@ -91,7 +92,7 @@ def test_damaged_output(tmp_path, monkeypatch, compiler):
 
 @pytest.mark.parametrize("nul", [b"\0", b"\\000"])
 def test_a_nul_in_a_marker_stays_text(nul):
-    assert read_piece(b' 1 "a%s.h" 1' % nul).name == "a\\000.h"
+    assert read_piece(b'\n# 1 "a%s.h" 1' % nul).name == "a\\000.h"
 
 
 @pytest.mark.parametrize(
@@ -108,3 +109,16 @@ def test_output_that_repeats_one_odd_thing_takes_no_time_to_speak_of(tmp_path, m
         assert "not that of GCC or Clang" in str(error)
     else:
         assert str(Path(tmp_path, "a.h")) in {reading.file for reading in build.readings}
+
+
+def test_reading_an_output_takes_about_as_much_memory_again():
+    lines = b'x;\n\n  y;\n# 7 "a.h"\n' * 200_000
+    output = b'# 1 "a.c"\n#include "a.h"\n# 1 "a.h" 1\n' + lines + b'# 2 "a.c" 2\n'
+    tracemalloc.start()
+    try:
+        counts = [read_piece(text).line_count for text in split_pieces(output)]
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert counts == [0, 400_000, 0]
+    assert peak < 2 * len(output)

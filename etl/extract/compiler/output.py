@@ -11,6 +11,8 @@ the name. A build gives gigabytes of this, so nothing here takes a step in Pytho
 
 import os
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 _NAME = rb'"((?:[^"\\\n]++|\\.)*+)"'
@@ -18,6 +20,8 @@ _CHANGE_OF_FILE = re.compile(rb'\n#(?= \d+ "(?:[^"\\\n]++|\\.)*+" [12])')
 _MARKER = re.compile(rb"\n# (\d{1,10}) " + _NAME + rb"( [12])?")
 _INCLUDE = re.compile(rb'\n#(include|include_next|import|__include_macros) ([<"])(.*?)[>"].*')
 _NOT_CODE = re.compile(rb'\n#(?: \d+ "|(?:include|include_next|import|__include_macros) [<"]).*')
+# A list of all lines takes up to 20 times the memory of their text, so they are split by the block.
+_BLOCK_OF_LINES = re.compile(rb".{1,100000}[^\n]*", re.DOTALL)
 _ONLY_MARKERS = re.compile(rb'(?:\s*\n# \d+ ".*)*+\s*')
 _ESCAPE = re.compile(rb"\\([0-3][0-7][0-7]|.)")
 _RAW_STRING_START = re.compile(rb'R"([^\s()\\]{0,16})\(')
@@ -48,15 +52,17 @@ class Piece(NamedTuple):
     ends_with_directive: bool  # a file that is entered next is then the one that it names
 
 
-def split_pieces(output: bytes) -> list[bytes]:
-    """Gives the text of each piece. Each starts with a marker that lacks its `#`."""
-    return _CHANGE_OF_FILE.split(_without_false_directives(output).removeprefix(b"#"))
+def split_pieces(output: bytes) -> Iterator[bytes]:
+    """Gives the text of each piece, which starts with a line break and then its marker."""
+    output = _without_false_directives(output)
+    ends = [*(change.start() for change in _CHANGE_OF_FILE.finditer(output)), len(output)]
+    yield b"\n" + output[: ends[0]]
+    for start, end in pairwise(ends):
+        yield output[start:end]
 
 
 def read_piece(text: bytes) -> Piece | None:
     """Reads one text of `split_pieces`. Gives None if it does not start with a marker."""
-    line_count = len(code_lines(text))
-    text = b"\n#" + text
     if not (first := _MARKER.match(text)):
         return None
     directives = []
@@ -74,16 +80,17 @@ def read_piece(text: bytes) -> Piece | None:
         step="enter" if first[3] == b" 1" else "return" if first[3] else "start",
         name=_name(first),
         last_name=_name(_last_marker(text, 0, len(text)) or first),
-        line_count=line_count,
+        line_count=sum(block.count(b"\n") for block in code_blocks(text)),
         directives=tuple(directives),
         ends_with_directive=bool(directives and _ONLY_MARKERS.fullmatch(text, after_last)),
     )
 
 
-def code_lines(text: bytes) -> list[bytes]:
-    """Gives the lines that one text of `split_pieces` counts, without their indentation."""
-    lines = _NOT_CODE.sub(b"", b"\n#" + text).split(b"\n")
-    return list(filter(None, map(bytes.strip, lines)))
+def code_blocks(text: bytes) -> Iterator[bytes]:
+    """Takes one text of `split_pieces`. Gives its lines of code, unindented, many at a time."""
+    for block in _BLOCK_OF_LINES.finditer(text):
+        lines = _NOT_CODE.sub(b"", block[0]).split(b"\n")
+        yield b"\n".join([*filter(None, map(bytes.strip, lines)), b""])
 
 
 def _last_marker(text: bytes, start: int, end: int) -> re.Match[bytes] | None:
