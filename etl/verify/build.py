@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from etl.extract.compiler.commands import Command
 from etl.extract.compiler.running import Compilers, Finished
+from etl.extract.compiler.system_text import from_unicode, to_unicode
 from etl.file_kinds import base_name
 from etl.verify.preprocessed import PREPROCESS, Preprocessed, files_read, read_output, source_size
 from etl.verify.results import SearchProgress, Stage
@@ -111,11 +112,11 @@ class ScratchBuild:
 
     def path_of(self, label: str) -> str:
         """The real path of a file of the project."""
-        return os.path.realpath(os.path.join(self.root, label))
+        return os.path.realpath(os.path.join(self.root, from_unicode(label)))
 
     def label(self, path: str) -> str:
-        """A path from the project's root, if it is under that."""
-        return path.removeprefix(f"{self.root}/")
+        """The name that users see: the path from the project's root, if it is under that."""
+        return to_unicode(path.removeprefix(f"{self.root}/"))
 
     @contextmanager
     def trying(self, texts: Mapping[str, bytes]) -> Iterator[None]:
@@ -205,4 +206,4 @@ class ScratchBuild:
         return original or real, original in self.texts
 
     def _in_users_names(self, message: str) -> str:
-        return self.scratch.in_real_names(message).replace(f"{self.root}/", "")
+        return to_unicode(self.scratch.in_real_names(message).replace(f"{self.root}/", ""))

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etl.errors import EtlError
+from etl.extract.compiler.system_text import from_unicode
 from etl.query import rankings
 from etl.query.rankings import Scope
 from etl.query.snapshot import LoadedSnapshot
@@ -22,7 +23,8 @@ def plan_for(snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: boo
             f"Snapshot {snapshot.name} is from Doxygen, so there is no compiler to ask. "
             "Run `etl load build/compile_commands.json` first."
         )
-    for path in (totals.source, totals.root):
+    database, root = from_unicode(totals.source), from_unicode(totals.root)
+    for path in (database, root):
         if not Path(path).exists():
             raise EtlError(
                 f"Snapshot {snapshot.name} is of {path}, which does not exist here. "
@@ -31,6 +33,6 @@ def plan_for(snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: boo
     candidates = []
     for cut in rankings.cuts(snapshot, scope, most=most, by_lines=by_lines).rows:
         rows = snapshot.fetch(_Spelling, "spellings", file=cut.file, header=cut.header)
-        spellings = frozenset(row.spelling for row in rows)
+        spellings = frozenset(from_unicode(row.spelling) for row in rows)
         candidates.append(Candidate(cut.file, cut.line, cut.header, spellings))
-    return Plan(Path(totals.source), totals.root, totals.loaded_at, candidates)
+    return Plan(Path(database), root, totals.loaded_at, candidates)

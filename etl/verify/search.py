@@ -61,7 +61,7 @@ def search(plan: Plan, tell: Callable[[SearchProgress], None]) -> Findings:
     return Findings(
         verdicts=verdicts,
         patch=patch_of(
-            {build.label(path): (originals[path], build.texts[path]) for path in changed}
+            {os.path.relpath(p, build.root): (originals[p], build.texts[p]) for p in changed}
         ),
         patched_files=sorted(map(build.label, changed)),
         patched_headers=sorted(build.label(path) for path in changed if path in included),

@@ -3,6 +3,7 @@
 No encoding is assumed, and line ends stay as they are.
 """
 
+import codecs
 import os
 import re
 from bisect import bisect_right
@@ -11,11 +12,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from etl.extract.c_text import SOFT_BREAK, without_comments
+from etl.extract.compiler import system_text
 from etl.extract.directives import scan
 from etl.file_kinds import base_name
 from etl.records.listing import Directive
 
-_BOM = b"\xef\xbb\xbf"
 _GAP = rb"(?:[ \t]|\\\r?\n|/\*.*?\*/)*"
 _INCLUDE = re.compile(rb"(?:#|%:)" + _GAP + rb"\w+" + _GAP + rb'(?:"[^"]*"|<[^>]*>|\w+(?:\(.*\))?)')
 _LINE_END = re.compile(rb"\r\n|\n|\r")
@@ -39,10 +40,10 @@ class SourceText:
     """A file's bytes, as logical lines: a backslash or a comment can join several lines in one."""
 
     def __init__(self, path: str, text: bytes) -> None:
-        decoded = os.fsdecode(text)
+        decoded = system_text.from_file(text)
         self.includes = scan(decoded, base_name(path)).includes
         self._text = text
-        body = text.removeprefix(_BOM)
+        body = text.removeprefix(codecs.BOM_UTF8)
         sizes = map(len, body.splitlines(keepends=True))
         self._line_starts = [*accumulate(sizes, initial=len(text) - len(body)), len(text)]
         spans = (1 + line.count(SOFT_BREAK) for line in without_comments(decoded).split("\n"))

@@ -11,7 +11,7 @@ import msgspec
 
 from etl import limits
 from etl.errors import DamagedDocumentError, EtlError
-from etl.extract.compiler import flags, words
+from etl.extract.compiler import flags, system_text, words
 from etl.extract.compiler.precompiled import with_plain_headers
 from etl.file_kinds import HEADER_EXTENSIONS, base_name, extension, is_source
 
@@ -51,6 +51,13 @@ class _Entry(msgspec.Struct):
     arguments: list[str] | None = None
     command: str | None = None
     output: str = ""
+
+    def __post_init__(self) -> None:
+        converted = system_text.from_unicode
+        self.directory, self.file = converted(self.directory), converted(self.file)
+        self.arguments = self.arguments and list(map(converted, self.arguments))
+        self.command = self.command and converted(self.command)
+        self.output = converted(self.output)
 
 
 def read_commands(path: Path) -> list[Command]:

@@ -13,6 +13,7 @@ import msgspec
 
 from etl import limits
 from etl.errors import DamagedDocumentError, EtlError
+from etl.extract.compiler import system_text
 from etl.extract.compiler.commands import Command, read_commands
 from etl.extract.compiler.layout import find_layout
 from etl.extract.compiler.running import Compilers, Finished
@@ -85,7 +86,7 @@ def _directives(
     for path in map(Path, sorted(own | {unit.source for unit in units})):
         with suppress(OSError, DamagedDocumentError):
             if path.is_file() and path.stat().st_size <= limits.DOCUMENT_BYTES:
-                text = path.read_text("utf-8", "surrogateescape")
+                text = system_text.from_file(path.read_bytes())
                 found[str(path)] = scan(text, path.name).includes
     return found
 
@@ -95,7 +96,7 @@ def _as_valid_text(build: Build) -> Build:
 
     def escaped(value: Any) -> Any:
         if isinstance(value, str):
-            return os.fsencode(value).decode(errors="backslashreplace")
+            return system_text.to_unicode(value)
         if isinstance(value, dict):
             return {escaped(key): escaped(item) for key, item in value.items()}
         return list(map(escaped, value)) if isinstance(value, list | tuple) else value

@@ -92,7 +92,7 @@ class Compilers(ThreadPoolExecutor):
                 return Finished(b"", "", f"the compiler's output is over {limit:,} bytes")
             output.seek(0)
             messages.seek(0)
-            text = messages.read().decode(errors="surrogateescape")
+            text = os.fsdecode(messages.read())
             return Finished(output.read(), text, _first_error(text, status) if status else None)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:

@@ -1,6 +1,5 @@
 """The words of a command line, found without a shell."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from etl import limits
 from etl.errors import DamagedDocumentError
+from etl.extract.compiler import system_text
 
 # `shlex` reads a character at a time, which takes seconds on the commands of a large build.
 _QUOTED = r"""\\(.)|"((?:[^"\\]|\\.)*+)"|'([^']*+)'"""
@@ -51,7 +51,7 @@ def with_response_files(words: Iterable[str], directory: str) -> list[str]:
                 raise DamagedDocumentError(
                     f"its response files hold more than {limits.COMMAND_BYTES:,} bytes"
                 )
-            text = os.fsdecode(Path(path).read_bytes().removeprefix(codecs.BOM_UTF8))
+            text = system_text.from_file(Path(path).read_bytes())
             if "\0" in text:
                 raise DamagedDocumentError(f"its response file {word[1:]} is binary, or UTF-16")
             yield from expand(split(text), depth + 1)
