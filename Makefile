@@ -1,18 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IN_PARALLEL := --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-lowest lint docs
+.PHONY: demo test test-lowest bytecode lint docs
 
 # Set up, and load the five sample maps into includes.db.
 demo: .venv/installed
 	$(BIN)/etl load seeds/
 
-test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto
+test: .venv/installed-dev bytecode
+	$(BIN)/pytest $(IN_PARALLEL)
 
 # The same tests, with each dependency at the lowest version that pyproject.toml allows.
-test-lowest: .venv-lowest/installed
-	.venv-lowest/bin/pytest --numprocesses auto
+test-lowest: .venv-lowest/installed bytecode
+	.venv-lowest/bin/pytest $(IN_PARALLEL)
+
+# Many tests start `etl`. Where Python may not cache bytecode, each would compile it again.
+bytecode: .venv/pyvenv.cfg
+	$(BIN)/python -m compileall -q etl migrations
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

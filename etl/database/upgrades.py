@@ -1,5 +1,6 @@
 """Creates and upgrades the schema: tables by Alembic, then the views and comments over them."""
 
+from collections.abc import Collection
 from importlib.resources import files
 
 import sqlalchemy as sa
@@ -12,6 +13,12 @@ from etl.database.revisions import OLDER_REVISIONS, require_known
 from etl.database.tables import metadata
 from etl.database.writing import is_postgres, lock, writing
 from etl.errors import EtlError
+
+_COLUMNS = """
+    SELECT name, attname
+    FROM unnest(CAST(:names AS TEXT[])) AS name
+    INNER JOIN pg_attribute ON attrelid = to_regclass(name) AND attnum > 0 AND NOT attisdropped
+"""
 
 
 def upgrade_database(database: Database) -> None:
@@ -106,17 +113,20 @@ def install_views(connection: sa.Connection) -> None:
             connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")
             connection.exec_driver_sql(f"CREATE VIEW {name} AS\n{query}")
     if is_postgres(connection):
-        for name in [*metadata.tables, *views]:
-            _comment(connection, name, "VIEW" if name in views else "TABLE")
+        _set_comments(connection, views)
 
 
-def _comment(connection: sa.Connection, relation: str, kind: str) -> None:
-    comments = {f"{kind} {relation}": describe_relation(relation)}
-    for column in connection.exec_driver_sql(f"SELECT * FROM {relation} LIMIT 0").keys():  # noqa: SIM118
-        comments[f'COLUMN {relation}."{column}"'] = describe_column(relation, column)
+def _set_comments(connection: sa.Connection, views: Collection[str]) -> None:
+    comments = {f"TABLE {name}": describe_relation(name) for name in metadata.tables}
+    comments |= {f"VIEW {name}": describe_relation(name) for name in views}
+    ours = {"names": [*metadata.tables, *views]}
+    for relation, column in connection.execute(sa.text(_COLUMNS), ours):
+        # A user may have added a column of their own to a table.
+        if relation in views or column in metadata.tables[relation].c:
+            comments[f'COLUMN {relation}."{column}"'] = describe_column(relation, column)
     quoted = {
         target: text.replace("'", "''").replace("%", "%%") for target, text in comments.items()
     }
     connection.exec_driver_sql(
-        "; ".join(f"COMMENT ON {t} IS '{text}'" for t, text in quoted.items())
+        "; ".join(f"COMMENT ON {target} IS '{text}'" for target, text in quoted.items())
     )

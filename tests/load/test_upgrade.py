@@ -53,6 +53,7 @@ def in_columns(rows, columns):
 
 
 def test_an_upgrade_keeps_every_row(etl, old):
+    execute(old, "ALTER TABLE snapshots ADD COLUMN my_note TEXT DEFAULT 'mine'")
     before = everything(old)
     assert before.keys() | {"area_rows"} == OLD_RELATIONS | {"alembic_version", "mine"}
     assert "up to date" in etl("upgrade")
