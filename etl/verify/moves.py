@@ -34,11 +34,11 @@ def move_into(unit: CheckedUnit, route: Route, texts: Mapping[str, bytes]) -> Mo
     if len(chain) < len(found) or chain[-1].is_next or chain[-1].form == "macro":
         return None  # `#include_next` and macros can mean something else in another file
 
-    directive = route.chain[-1].directive
-    spelling = directive.spelling
-    if directive.is_quoted and route.header in texts:
+    echo = route.chain[-1].echo
+    spelling = echo.spelling
+    if echo.is_quoted and route.header in texts:
         spelling = _quoted_spelling(unit, route.header, spelling)
-    lines = [f'#include "{spelling}"' if directive.is_quoted else f"#include <{spelling}>"]
+    lines = [f'#include "{spelling}"' if echo.is_quoted else f"#include <{spelling}>"]
     tests = dict.fromkeys(include.condition for include in chain)
     if condition := _all_of([test for test in tests if test and test != chain[0].condition]):
         lines = [f"#if {condition}", *lines, "#endif"]

@@ -18,7 +18,7 @@ class FollowedInclude(NamedTuple):
     """An include of a project file that the preprocessor followed."""
 
     file: str
-    directive: Echo
+    echo: Echo
 
 
 class Route(NamedTuple):
@@ -34,7 +34,7 @@ class Preprocessed(NamedTuple):
     line_counts: Counter[str]  # of every file that it reads
     pieces: list[bytes]  # all the code, the system's too, split where the file changes
     code: dict[str, set[bytes]]  # of the project's files: a text for each time that one is read
-    directives: dict[str, set[Echo]]  # also those that a guard then skips
+    echoes: dict[str, set[Echo]]  # also those that a guard then skips
     routes: dict[tuple[str, str], Route]  # by the including file and the spelling
     other_files: frozenset[str]  # those that it reads outside the copy
     hides_line_numbers: bool  # the object can hold some that this output does not show
@@ -54,7 +54,7 @@ def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> P
     line_counts: Counter[str] = Counter()
     pieces = []
     code: dict[str, set[bytes]] = {}
-    directives: dict[str, set[Echo]] = {}
+    echoes: dict[str, set[Echo]] = {}
     routes: dict[tuple[str, str], Route] = {}
     other_files = set()
     stack: list[_OpenFile] = []
@@ -71,27 +71,21 @@ def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> P
             chain = (stack[-1].chain if stack else ()) + ((cause,) if cause else ())
             stack.append(_OpenFile(*identify(piece.name), chain, []))
             if cause:
-                key = cause.file, cause.directive.spelling
+                key = cause.file, cause.echo.spelling
                 routes.setdefault(key, Route(stack[-1].path, chain))
         file, cause = stack[-1], None
         line_counts[file.path] += lines
         pieces += [text] if text else []
         if file.is_project:
             file.code.append(text)
-            directives.setdefault(file.path, set()).update(piece.directives)
-            cause = (
-                FollowedInclude(file.path, piece.directives[-1])
-                if piece.ends_with_directive
-                else None
-            )
+            echoes.setdefault(file.path, set()).update(piece.echoes)
+            cause = FollowedInclude(file.path, piece.echoes[-1]) if piece.ends_with_echo else None
         else:
             other_files.add(file.path)
     while stack:
         close(stack.pop())
     hides = any(builtin in output for builtin in _LINE_NUMBER_BUILTINS)
-    return Preprocessed(
-        line_counts, pieces, code, directives, routes, frozenset(other_files), hides
-    )
+    return Preprocessed(line_counts, pieces, code, echoes, routes, frozenset(other_files), hides)
 
 
 def source_size(outputs: Iterable[Preprocessed]) -> int:
@@ -115,7 +109,7 @@ def text_change(
         if new := texts - before.code[path] - {b""}:
             return path, _first_difference(max(before.code[path], key=len), min(new))
         old_spellings, new_spellings = (
-            {directive.spelling for directive in side.directives[path]} for side in (before, after)
+            {echo.spelling for echo in side.echoes[path]} for side in (before, after)
         )
         for spelling in sorted(old_spellings ^ new_spellings):
             if (path, spelling) not in edited:

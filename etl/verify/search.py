@@ -137,12 +137,12 @@ class _Judge:
         """Those that the build obeys. A repeat in a branch that it skips is for another build."""
         build = self._build
         obeyed = {
-            directive
+            echo
             for unit in build.readers([path])
-            for directive in build.preprocessed[unit].directives[path]
-            if directive.spelling in candidate.spellings and not unit.is_header
+            for echo in build.preprocessed[unit].echoes[path]
+            if echo.spelling in candidate.spellings and not unit.is_header
         }
-        found = [source.include_at(line, spelling) for line, spelling, *_ in obeyed]
+        found = [source.include_at(echo.line, echo.spelling) for echo in obeyed]
         return [include for include in source.includes if include in found]
 
 

@@ -48,8 +48,8 @@ class Piece(NamedTuple):
     name: str  # of the file, as the compiler spells it; may be `<built-in>`
     last_name: str  # which its last marker gives
     line_count: int
-    directives: tuple[Echo, ...]
-    ends_with_directive: bool  # a file that is entered next is then the one that it names
+    echoes: tuple[Echo, ...]
+    ends_with_echo: bool  # a file that is entered next is then the one that it names
 
 
 def split_pieces(output: bytes) -> Iterator[bytes]:
@@ -65,7 +65,7 @@ def read_piece(text: bytes) -> Piece | None:
     """Reads one text of `split_pieces`. Gives None if it does not start with a marker."""
     if not (first := _MARKER.match(text)):
         return None
-    directives = []
+    echoes = []
     position, line = 0, 0  # the line after the line break at this position has this number
     after_last = 0
     for found in _INCLUDE.finditer(text):
@@ -75,14 +75,14 @@ def read_piece(text: bytes) -> Piece | None:
         position, after_last = found.start(), found.end()
         keyword, bracket, spelling = found.groups()
         is_next = keyword == b"include_next"
-        directives.append(Echo(line, os.fsdecode(spelling), bracket == b'"', is_next))
+        echoes.append(Echo(line, os.fsdecode(spelling), bracket == b'"', is_next))
     return Piece(
         step="enter" if first[3] == b" 1" else "return" if first[3] else "start",
         name=_name(first),
         last_name=_name(_last_marker(text, 0, len(text)) or first),
         line_count=sum(block.count(b"\n") for block in code_blocks(text)),
-        directives=tuple(directives),
-        ends_with_directive=bool(directives and _ONLY_MARKERS.fullmatch(text, after_last)),
+        echoes=tuple(echoes),
+        ends_with_echo=bool(echoes and _ONLY_MARKERS.fullmatch(text, after_last)),
     )
 
 

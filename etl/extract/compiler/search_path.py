@@ -46,10 +46,10 @@ class SearchPath:
         self._all = for_quotes + for_brackets
         self._disk = disk
 
-    def find(self, directive: Echo, beside: str) -> str | None:
+    def find(self, echo: Echo, beside: str) -> str | None:
         """Gives the file that an include means, in a file of the folder `beside`."""
-        folders = [beside, *self._all] if directive.is_quoted else self._for_brackets
-        return self._first(folders, directive.spelling)
+        folders = [beside, *self._all] if echo.is_quoted else self._for_brackets
+        return self._first(folders, echo.spelling)
 
     def find_next(self, spelling: str, includer: str, reached_by: Echo) -> str | None:
         """Gives the file that `#include_next` means: it goes on after the includer's own folder."""

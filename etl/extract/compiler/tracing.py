@@ -96,10 +96,10 @@ class _Walk:
         current.line_count += piece.line_count
         self._is_before_source = len(self._stack) == 1 and piece.last_name in _NOT_FILES
         if not self._is_before_source:
-            directives = list(piece.directives)
-            self._waiting = directives.pop() if piece.ends_with_directive else None
-            for directive in directives:
-                self._add(directive, self._skipped_header(directive))
+            echoes = list(piece.echoes)
+            self._waiting = echoes.pop() if piece.ends_with_echo else None
+            for echo in echoes:
+                self._add(echo, self._skipped_header(echo))
 
     def is_sound(self) -> bool:
         """Tells if every file was left again, and the compiler showed the includes at all."""
@@ -112,28 +112,26 @@ class _Walk:
         # A forced header that an earlier one has pulled in leaves no marker.
         for flag in flags.grouped(self._command.arguments):
             if flags.name_of(flag) == "-include":
-                directive = Echo(0, flag[-1], is_quoted=True, is_next=False)
-                if header := self._search_path.find(directive, self._command.directory):
+                echo = Echo(0, flag[-1], is_quoted=True, is_next=False)
+                if header := self._search_path.find(echo, self._command.directory):
                     self.forced |= {header} & self._entered
         return self._readings
 
     def _enter(self, name: str) -> None:
-        directive, self._waiting = self._waiting, None
-        if name in _NOT_FILES or not (directive or self._is_before_source):
+        echo, self._waiting = self._waiting, None
+        if name in _NOT_FILES or not (echo or self._is_before_source):
             self._stack[-1].false_entries += 1
             self._has_unexplained_entry |= name not in _NOT_FILES
             return
         path = self._disk.real_path(self._command.directory, name)
-        if directive is None:
+        if echo is None:
             self.forced.add(path)
         else:
-            self._add(directive, path)
-            if not (directive.is_quoted or directive.is_next):
-                self._in_brackets[directive.spelling] = path
+            self._add(echo, path)
+            if not (echo.is_quoted or echo.is_next):
+                self._in_brackets[echo.spelling] = path
         self._entered.add(path)
-        self._stack.append(
-            _OpenFile(path, self._disk.folder(self._command.directory, name), directive)
-        )
+        self._stack.append(_OpenFile(path, self._disk.folder(self._command.directory, name), echo))
 
     def _leave(self) -> None:
         self._skip_waiting()
@@ -152,20 +150,20 @@ class _Walk:
             self._add(self._waiting, self._skipped_header(self._waiting))
             self._waiting = None
 
-    def _add(self, directive: Echo, header: str | None) -> None:
-        include = Include(directive.line, directive.spelling, directive.is_next, header)
+    def _add(self, echo: Echo, header: str | None) -> None:
+        include = Include(echo.line, echo.spelling, echo.is_next, header)
         self._stack[-1].includes.append(include)
 
-    def _skipped_header(self, directive: Echo) -> str | None:
+    def _skipped_header(self, echo: Echo) -> str | None:
         """Only a file that was entered before can be skipped, which checks the search."""
         includer = self._stack[-1]
-        if directive.is_next and len(self._stack) > 1:
-            reached_by = includer.reached_by or directive
-            found = self._search_path.find_next(directive.spelling, includer.path, reached_by)
-        elif not directive.is_quoted and directive.spelling in self._in_brackets:
-            return self._in_brackets[directive.spelling]
+        if echo.is_next and len(self._stack) > 1:
+            reached_by = includer.reached_by or echo
+            found = self._search_path.find_next(echo.spelling, includer.path, reached_by)
+        elif not echo.is_quoted and echo.spelling in self._in_brackets:
+            return self._in_brackets[echo.spelling]
         else:
-            found = self._search_path.find(directive, includer.folder)
+            found = self._search_path.find(echo, includer.folder)
         if found is None or found in self._entered:
             return found
         # To `#pragma once` a hard link is the same file, and in GCC so is an exact copy.

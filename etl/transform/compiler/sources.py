@@ -22,7 +22,7 @@ class Graphs(NamedTuple):
     differences: Differences
 
 
-class _Pass(NamedTuple):
+class _NumberedReading(NamedTuple):
     """A reading, with numbers for paths."""
 
     file: int
@@ -32,8 +32,8 @@ class _Pass(NamedTuple):
 
 def work_out_graphs(build: Build, numbers: Mapping[str, int]) -> Graphs:
     """Takes a build and each path's number. A source built twice has the union of its units."""
-    passes = [
-        _Pass(
+    readings = [
+        _NumberedReading(
             numbers[r.file],
             r.line_count,
             frozenset(numbers[i.header] for i in r.includes if i.header),
@@ -45,12 +45,12 @@ def work_out_graphs(build: Build, numbers: Mapping[str, int]) -> Graphs:
         units[numbers[unit.source]].append(unit)
     forced = {s: {numbers[path] for unit in units[s] for path in unit.forced} - {s} for s in units}
     all_headers = defaultdict(set, {source: set(headers) for source, headers in forced.items()})
-    for file, _, headers in passes:
+    for file, _, headers in readings:
         all_headers[file] |= headers
 
     omitted, sizes = array("i"), array("i")  # triples, flat: there can be millions
     for source, its_units in units.items():
-        own_headers, line_counts = _seen_by(its_units, passes)
+        own_headers, line_counts = _seen_by(its_units, readings)
         own_headers[source] |= forced[source]
         for file, headers in own_headers.items():
             sizes.extend((source, file, line_counts[file]))
@@ -61,7 +61,7 @@ def work_out_graphs(build: Build, numbers: Mapping[str, int]) -> Graphs:
     all_sizes = np.array(sizes, np.int32).reshape(-1, 3)
     usual = _usual_line_counts(all_sizes, len(numbers))
     return Graphs(
-        stated=as_edges({(file, header) for file, _, headers in passes for header in headers}),
+        stated=as_edges({(file, header) for file, _, headers in readings for header in headers}),
         forced=as_edges((source, header) for source in forced for header in forced[source]),
         line_counts=dict(enumerate(usual.tolist())),
         differences=Differences(
@@ -72,7 +72,7 @@ def work_out_graphs(build: Build, numbers: Mapping[str, int]) -> Graphs:
 
 
 def _seen_by(
-    units: list[Unit], passes: list[_Pass]
+    units: list[Unit], readings: list[_NumberedReading]
 ) -> tuple[dict[int, frozenset[int]], dict[int, int]]:
     """Gives each file's headers and lines, as one source's units read it."""
     headers_of: dict[int, frozenset[int]] = {}
@@ -80,7 +80,7 @@ def _seen_by(
     for unit in units:
         lines: dict[int, int] = {}  # a file without a guard costs its lines each time it is read
         for position in unit.readings:
-            file, line_count, headers = passes[position]
+            file, line_count, headers = readings[position]
             lines[file] = lines.get(file, 0) + line_count
             headers_of[file] = headers_of[file] | headers if file in headers_of else headers
         most_lines |= {file: n for file, n in lines.items() if n >= most_lines.get(file, 0)}

@@ -10,7 +10,7 @@ from etl.transform.doxygen.documents.current import Current
 from etl.transform.doxygen.maps.links import Links
 from etl.transform.doxygen.maps.placed_map import PlacedMap
 
-_MAPS_PER_RUN = 1000
+_MAPS_PER_BATCH = 1000
 
 
 def site_rows(current: Current, placed_maps: list[PlacedMap], links: Links) -> Iterator[Rows]:
@@ -27,15 +27,15 @@ def site_rows(current: Current, placed_maps: list[PlacedMap], links: Links) -> I
     )
     yield _links(placed_maps, links)
     yield _maps(placed_maps, documents)
-    for first in range(0, len(placed_maps), _MAPS_PER_RUN):
-        yield _areas(placed_maps[first : first + _MAPS_PER_RUN], first)
+    for first in range(0, len(placed_maps), _MAPS_PER_BATCH):
+        yield _areas(placed_maps[first : first + _MAPS_PER_BATCH], first)
     counts = {"map_count": len(placed_maps), "area_count": sum(len(p.files) for p in placed_maps)}
     yield Rows("snapshots", {name: np.array([count]) for name, count in counts.items()})
 
 
 def _used_documents(current: Current, placed_maps: list[PlacedMap]) -> list[Document]:
     described = [*current.pages.values(), *current.compounds.values()]
-    used = {d.document.path for d in described} | {d.document.path for d in placed_maps}
+    used = {d.document.path for d in described} | {p.document.path for p in placed_maps}
     used |= {listed.document.path for listed in current.listings.values()}
     return [d for d in current.documents if d.path in used or d.content.index]
 
@@ -57,7 +57,7 @@ def _maps(placed_maps: list[PlacedMap], documents: list[Document]) -> Rows:
         "maps",
         {
             "map_id": np.arange(len(placed_maps)),
-            "document_id": np.array([document_ids[d.document.path] for d in placed_maps], np.int32),
+            "document_id": np.array([document_ids[p.document.path] for p in placed_maps], np.int32),
             "file_id": np.array([placed.root for placed in placed_maps], np.int32),
             "direction": [placed.direction for placed in placed_maps],
             "area_count": np.array([len(placed.files) for placed in placed_maps], np.int32),

@@ -45,7 +45,7 @@ class Current:
     html_index: Index | None
     indexed: dict[str, IndexEntry] | None  # by key; None if the site has no index
     has_every_file: bool  # of the run; otherwise a whole source can be missing without a sign
-    in_doubt: set[str]  # keys whose list may be another file's, or another run's
+    shared_pages: set[str]  # the page names that Doxygen gave to several files
 
     def most_stated(self, fact: Literal["project", "version", "doxygen_version"]) -> str | None:
         """Gives what most documents state. An index is of the latest run, so it outvotes pages."""
@@ -76,7 +76,7 @@ def current_files(documents: list[Document], problems: Problems) -> Current:
         html_index=html_index,
         indexed={entry.key: entry for entry in index.entries} if index else None,
         has_every_file=index is not None and index.has_every_file,
-        in_doubt=set(),
+        shared_pages=set(),
     )
     if indexing := xml or html:
         _check_index(indexing, current, problems)
@@ -153,7 +153,7 @@ def _check_index(indexing: Indexing, current: Current, problems: Problems) -> No
         paths[entry.key].append(entry.path)
     for key, sharing in paths.items():
         if len(set(sharing)) > 1:
-            current.in_doubt.add(key)
+            current.shared_pages.add(key)
             problems.add(
                 indexing.document, "conflict", f"Doxygen gave {' and '.join(sharing)} one page"
             )

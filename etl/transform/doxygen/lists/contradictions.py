@@ -21,7 +21,7 @@ def settle_contradictions(
         return placed_maps
     graph = digraph(len(catalog), lists.edges())
     kept: list[PlacedMap] = []
-    in_doubt: dict[int, str] = {}
+    unsure: dict[int, str] = {}
     for placed in placed_maps:
         extra = _ruled_out(placed, lists.sealed, graph)
         is_of_same_run = placed.is_shown and not lists.are_of_two_runs
@@ -30,11 +30,11 @@ def settle_contradictions(
             problems.add(placed.document, "conflict" if is_of_same_run else "stale", detail)
         if extra and is_of_same_run:
             includers = extra if placed.direction == "included-by" else [placed.root]
-            in_doubt |= dict.fromkeys(includers, "pulls in more in a graph than the lists give it")
+            unsure |= dict.fromkeys(includers, "pulls in more in a graph than the lists give it")
         if not extra or is_of_same_run:
             kept.append(placed)
-    if in_doubt:
-        lists.unsure = in_doubt | lists.unsure
+    if unsure:
+        lists.unsure = unsure | lists.unsure
         lists.seal(catalog)
     return kept
 

@@ -31,7 +31,7 @@ class Lists:
     entries: dict[int, list[Entry]] = field(default_factory=dict)
     includes: dict[int, list[int]] = field(default_factory=dict)  # in source order, each once
     unsure: dict[int, str] = field(default_factory=dict)  # why its list may be short
-    in_doubt: dict[int, str] = field(default_factory=dict)  # why even its graph may be wrong
+    conflicts: dict[int, str] = field(default_factory=dict)  # why even its graph may be wrong
     sealed: set[int] = field(default_factory=set)  # lists alone give all that these pull in
     are_of_two_runs: bool = False  # a page and the XML disagree
 
@@ -64,8 +64,8 @@ def resolve_lists(
     has_lists = any(p.entry.includes or p.entry.unread_entry for p in current.pages.values())
     pages = current.pages if has_lists else {}
     lists = Lists()
-    for key in current.in_doubt:
-        lists.in_doubt[catalog.project_file(key)] = "shares its page with another file"
+    for key in current.shared_pages:
+        lists.conflicts[catalog.project_file(key)] = "shares its page with another file"
     for key, described in (pages | current.compounds).items():
         file, (document, entry) = catalog.project_file(key), described
         if (
@@ -77,11 +77,11 @@ def resolve_lists(
             continue
         if extension(catalog.text(file)) not in parsed:
             if key not in current.listings:
-                lists.in_doubt[file] = "has an extension that Doxygen does not take for C or C++"
+                lists.conflicts[file] = "has an extension that Doxygen does not take for C or C++"
                 _report_unparsed(described, catalog.text(file), problems)
             continue
         if key in pages and _disagree(pages[key].entry, entry):
-            lists.in_doubt[file] = "has other includes on its page than in its XML"
+            lists.conflicts[file] = "has other includes on its page than in its XML"
             lists.are_of_two_runs = True
             problems.add(pages[key].document, "conflict", f"{document.path} lists other includes")
         _add_list(lists, file, described, resolver, own_map.get(file))

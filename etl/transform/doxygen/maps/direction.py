@@ -48,9 +48,9 @@ class _Evidence:
 
         # A source file is a sign of direction only if nothing suggests that it is included.
         sources = {file for file in range(len(catalog)) if is_source(catalog.text(file))}
-        included = [d for d in placed_maps if d.root in sources or d.direction == "includes"]
+        included = [p for p in placed_maps if p.root in sources or p.direction == "includes"]
         self.sources = sources.difference(*(self.members[placed] for placed in included))
-        self.sources -= {d.root for d in placed_maps if len(self._copies(d)) < len(self._twins(d))}
+        self.sources -= {p.root for p in placed_maps if len(self._copies(p)) < len(self._twins(p))}
         self.any_sources = sources
         self.blanks_are_headers = not any(map(self._has_blank_includer, placed_maps))
 
@@ -65,7 +65,7 @@ class _Evidence:
         return "includes" if includes else "included-by"
 
     def from_other_maps(self, placed: PlacedMap) -> Direction | None:
-        signs = {_OPPOSITE[d.direction] for d in self._opposites(placed) if d.direction}
+        signs = {_OPPOSITE[p.direction] for p in self._opposites(placed) if p.direction}
         signs |= {copy.direction for copy in self._copies(placed) if copy.direction}
         return signs.pop() if len(signs) == 1 else None
 
@@ -93,7 +93,7 @@ class _Evidence:
 
     def _could_be_cycle(self, one: PlacedMap, other: PlacedMap) -> bool:
         """Two files of a cycle have the same files in their maps, unless those are truncated."""
-        files = {d: self.members[d] | {d.root} for d in (one, other)}
+        files = {p: self.members[p] | {p.root} for p in (one, other)}
         return all(
             files[b] <= files[a] or len(a.files) == self.largest or not a.map.has_root
             for a, b in ((one, other), (other, one))

@@ -53,9 +53,9 @@ def place_maps(
     _place_by_page(everything, current, catalog)
     for placed in everything:
         _place_by_name(placed, catalog)
-    others = {d for d in everything if d.root == NONE and _is_other_kind(d, links)}
-    placed_maps = _with_roots([d for d in everything if d not in others], catalog, problems)
-    placed_maps = [d for d in placed_maps if not _is_stale(d, current, catalog, problems)]
+    others = {p for p in everything if p.root == NONE and _is_other_kind(p, links)}
+    placed_maps = _with_roots([p for p in everything if p not in others], catalog, problems)
+    placed_maps = [p for p in placed_maps if not _is_stale(p, current, catalog, problems)]
     placed_maps = _one_each(settle_directions(placed_maps, catalog, assumed, problems), problems)
 
     for placed in placed_maps:
@@ -65,12 +65,12 @@ def place_maps(
 
 def _without_emptied(placed_maps: list[PlacedMap], problems: Problems) -> list[PlacedMap]:
     """An empty map is sound in a very old site, and damaged in one whose maps have wrappers."""
-    if not any(d.map.path for d in placed_maps if d.document.format == "map"):
+    if not any(p.map.path for p in placed_maps if p.document.format == "map"):
         return placed_maps
     empty = {
-        d for d in placed_maps if d.document.format == "map" and not d.map.path and not d.map.links
+        p for p in placed_maps if p.document.format == "map" and not p.map.path and not p.map.links
     }
-    for placed in (d for d in placed_maps if d in empty):
+    for placed in (p for p in placed_maps if p in empty):
         problems.add(placed.document, "broken", "it is empty")
     return [placed for placed in placed_maps if placed not in empty]
 
@@ -81,7 +81,7 @@ def _place_by_page(placed_maps: list[PlacedMap], current: Current, catalog: Cata
         for key, page in current.pages.items()
         for picture in page.entry.pictures
     }
-    directions = {d.map.name: d.direction for d in placed_maps if d.direction}
+    directions = {p.map.name: p.direction for p in placed_maps if p.direction}
     for placed in placed_maps:
         key, picture = shown.get(placed.map.name, (None, ""))
         if key and (placed.document.format != "svg" or picture.endswith(".svg")):
@@ -150,13 +150,13 @@ def _one_each(placed_maps: list[PlacedMap], problems: Problems) -> list[PlacedMa
     chosen = []
     for group in copies.values():
         if agreeing := group if len(group) == 1 else _agreeing(group, problems):
-            chosen.append(min(agreeing, key=lambda d: _PREFERENCE.get(d.document.format, 0)))
+            chosen.append(min(agreeing, key=lambda p: _PREFERENCE.get(p.document.format, 0)))
     return chosen
 
 
 def _agreeing(copies: list[PlacedMap], problems: Problems) -> list[PlacedMap]:
     """What a page itself shows is current. Without a page, copies that differ are all in doubt."""
-    shown = [d for d in copies if d.is_shown and d.document.format != "map"]
+    shown = [p for p in copies if p.is_shown and p.document.format != "map"]
     agreeing = [placed for placed in copies if _agree(placed, (shown or copies)[0])]
     if shown or len(agreeing) == len(copies):
         for placed in copies:
