@@ -68,6 +68,7 @@ snapshots = Table(
     Column("possible_pair_count", Integer, nullable=False, server_default="0"),
     *_optional(BigInteger, "total_lines"),
     *_optional(DateTime(timezone=True), "read_at"),
+    Column("further_doubt_count", Integer, nullable=False, server_default="0"),
 )
 Table(
     "documents",
@@ -200,7 +201,7 @@ Table(
     *_required(Integer, "includer_count", "source_count"),
     *_optional(Double, "source_percent"),
     *_optional(Integer, "cycle"),
-    *_optional(Text, "doubt", "remedy"),
+    *_optional(Text, "doubt", "remedy", "further_doubt"),
     *_optional(Integer, "line_count"),
     *_optional(BigInteger, "total_lines", "project_total_lines", "added_lines"),
     Column("possible_count", Integer, nullable=False, server_default="0"),

@@ -38,10 +38,16 @@ class File(NamedTuple):
     completeness: Completeness | None  # an external has none
     doubt: str | None
     remedy: str | None
+    further_doubt: str | None
     line_count: int | None
     total_lines: int | None
     project_total_lines: int | None
     cycle: int | None
+
+    @property
+    def may_lack_headers(self) -> bool:
+        """Whether the input cannot rule out headers beyond the sure and the possible ones."""
+        return self.completeness in ("likely", "partial") or self.further_doubt is not None
 
 
 class Found(NamedTuple):
@@ -126,6 +132,8 @@ def file_caveats(snapshot: LoadedSnapshot, file: File) -> list[Caveat]:
         caveats += snapshot.caveats()
     elif file.completeness != "exact":
         caveats.append(FileInDoubt(file.label, file.completeness, file.doubt, file.remedy))
+    if file.further_doubt:
+        caveats.append(FileInDoubt(file.label, "likely", file.further_doubt, None))
     if file.unnamed_count:
         caveats.append(UnnamedBoxes(file.label, file.unnamed_count))
     if snapshot.totals.is_from_compiler and file.kind != "source":

@@ -70,7 +70,7 @@ def why(snapshot: LoadedSnapshot, start: Found, end: Found) -> Result[Link]:
 
     if not links:
         caveats += file_caveats(snapshot, file)
-    elif len(links) > 1 and file.completeness in ("likely", "partial"):
+    elif len(links) > 1 and file.may_lack_headers:
         caveats.append(ShorterChainMayExist())
     is_sure = bool(links) and not any(link.is_possible for link in links)
     if not is_sure and header.kind == "external" and not snapshot.totals.is_from_compiler:

@@ -38,6 +38,7 @@ class Totals(NamedTuple):
     source_count: int
     exact_file_count: int
     conditional_file_count: int
+    further_doubt_count: int
     partial_file_count: int
     include_count: int
     pair_count: int
@@ -147,7 +148,7 @@ class LoadedSnapshot:
         counts: dict[Completeness, int] = {
             "partial": self.totals.partial_file_count,
             "conditional": self.totals.conditional_file_count,
-            "likely": self.totals.likely_file_count,
+            "likely": self.totals.likely_file_count + self.totals.further_doubt_count,
         }
         return {completeness: count for completeness, count in counts.items() if count}
 

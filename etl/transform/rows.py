@@ -139,6 +139,9 @@ def _file_counts(answers: Answers, totals: FileCounts) -> Rows:
         ],
         "doubt": [doubt and doubt.phrase for doubt in doubts],
         "remedy": [doubt and doubt.remedy for doubt in doubts],
+        "further_doubt": [
+            doubt and doubt.phrase for doubt in map(answers.further_doubts.get, facts.files)
+        ],
         "may_lack_externals": (~answers.prices.counts_externals[ids]).tolist(),
         "includer_count": totals.includers[ids],
         "source_count": totals.sources[ids],
@@ -198,6 +201,7 @@ def _snapshot_totals(answers: Answers, totals: FileCounts) -> Rows:
         "source_count": graph.is_source.sum(),
         "exact_file_count": len(own) - doubted.total(),
         "conditional_file_count": doubted["conditional"],
+        "further_doubt_count": len(answers.further_doubts.keys() & own),
         "partial_file_count": doubted["partial"],
         "include_count": len(graph.direct),
         "pair_count": totals.headers.sum(),

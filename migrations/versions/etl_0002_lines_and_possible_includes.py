@@ -32,6 +32,7 @@ def _add_columns() -> None:
             sa.Column("possible_pair_count", sa.Integer, nullable=False, server_default="0"),
             sa.Column("total_lines", sa.BigInteger),
             sa.Column("read_at", sa.DateTime(timezone=True)),
+            sa.Column("further_doubt_count", sa.Integer, nullable=False, server_default="0"),
         ],
         "includes": [
             sa.Column("line", sa.Integer),
@@ -42,6 +43,7 @@ def _add_columns() -> None:
         "file_counts": [
             sa.Column("doubt", sa.Text),
             sa.Column("remedy", sa.Text),
+            sa.Column("further_doubt", sa.Text),
             sa.Column("line_count", sa.Integer),
             sa.Column("total_lines", sa.BigInteger),
             sa.Column("project_total_lines", sa.BigInteger),

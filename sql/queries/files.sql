@@ -16,6 +16,7 @@ SELECT
     file_counts.completeness,
     file_counts.doubt,
     file_counts.remedy,
+    file_counts.further_doubt,
     file_counts.line_count,
     file_counts.total_lines,
     file_counts.project_total_lines,

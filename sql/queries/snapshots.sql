@@ -15,6 +15,7 @@ SELECT
     source_count,
     exact_file_count,
     conditional_file_count,
+    further_doubt_count,
     partial_file_count,
     include_count,
     pair_count,

@@ -16,7 +16,8 @@ SELECT
     file_counts.possible_count,
     file_counts.line_count,
     file_counts.total_lines,
-    file_counts.project_total_lines
+    file_counts.project_total_lines,
+    file_counts.further_doubt
 FROM files
 INNER JOIN file_counts ON files.file_id = file_counts.file_id
 INNER JOIN snapshots ON files.snapshot_id = snapshots.snapshot_id

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -95,11 +96,11 @@ def test_a_later_upgrade_works_under_views_and_survives_a_kill(etl, database):
     assert etl.rows("SELECT version FROM problems, mine") == []
 
 
-@pytest.mark.parametrize("view", ["transitive_includes", "direct_includes", "include_costs"])
-def test_one_file_or_header_is_an_index_look_up(etl, database, view):
+def test_one_file_or_header_is_an_index_look_up(etl, database):
     etl.load_project(library(2))
     explain = "EXPLAIN" if "://" in database else "EXPLAIN QUERY PLAN"
-    for column in ("file", "header"):
+    views = ["transitive_includes", "direct_includes", "include_costs"]
+    for view, column in product(views, ["file", "header"]):
         for snapshot in ("", "AND snapshot = 'demo'"):
             where = f"{column} = 'm0/part0/M0File504.hpp' {snapshot}"
             plan = str(etl.rows(f"{explain} SELECT * FROM {view} WHERE {where}"))

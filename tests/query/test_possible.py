@@ -1,8 +1,11 @@
 """Includes that Doxygen skipped are shown, and never pass for sure ones."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support.doxygen import run_doxygen
+from tests.support.trees import load_listings
 
 TREE = {
     "main.c": '#include "api.h"\n#include "plain.h"\n',
@@ -102,3 +105,15 @@ def test_rankings_from_listings_say_what_they_leave_out(etl):
     assert doubts["plain.h"] == ("exact", None)
     assert doubts["api.h"][0] == "conditional"
     assert "api.h:" in doubts["api.h"][1]
+
+
+def test_a_condition_does_not_hide_that_a_header_was_never_read(etl):
+    tree = TREE | {"main.c": '#include "api.h"\n#include "generated.h"\n'}
+    load_listings(etl, tree, "unread")
+    Path("rules.toml").write_text('[[forbid]]\nfiles = "main.c"\nheaders = "plain.h"')
+    for question in (["headers", "main.c"], ["why", "main.c", "plain.h"], ["check", "rules.toml"]):
+        answer = etl(*question, "--snapshot", "unread")
+        assert "main.c:2 includes generated.h, but Doxygen never read that file" in answer
+    for question in (["includers", "plain.h"], ["affected", "plain.h"]):
+        answer = etl.attempt(*question, "--snapshot", "unread")
+        assert "cannot rule one out for 1 of the 8 files" in answer.out + answer.err

@@ -157,8 +157,12 @@ def test_reaches_possible_includes_and_doubts(seed):
             assert row["completeness"] == level
             assert row["doubt"] in ([d.phrase for d in met if d.completeness == level] or [None])
             levels[level] += 1
+            hidden = [d.phrase for d in met if (d.completeness, level) == ("likely", "conditional")]
+            assert row["further_doubt"] in (hidden or [None])
+            levels["further"] += bool(hidden)
     (totals,) = tables["snapshots"]
     assert totals["possible_pair_count"] == len(extra)
+    assert totals["further_doubt_count"] == levels["further"]
     for level in ("exact", "conditional", "partial"):
         assert totals[f"{level}_file_count"] == levels[level]
 

@@ -14,7 +14,7 @@ from etl.query.snapshot import LoadedSnapshot, Problem, list_snapshots
 _SNAPSHOT_COLUMNS = ["snapshot", "file_count", "partial_file_count", "include_count", "pair_count"]
 _SNAPSHOT_COLUMNS += ["problem_count", "loaded_at", "source", "input_kind", "total_lines"]
 _FILE_COLUMNS = ["header_count", "possible_count", "includer_count", "total_lines"]
-_FILE_COLUMNS += ["completeness", "doubt"]
+_FILE_COLUMNS += ["completeness", "doubt", "further_doubt"]
 _MORE_FILE_COLUMNS = ["remedy", "path", "direct_count", "project_header_count", "unnamed_count"]
 _MORE_FILE_COLUMNS += ["source_count", "line_count"]
 

@@ -99,8 +99,9 @@ def _notes(verdict: Verdict) -> Iterator[str]:
         yield from in_words([ExternalsHaveNoSize()])
     if verdict.likely_files:
         first = verdict.likely_files[0]
-        example = f" For one, {first.doubt}. {first.remedy}" if first.doubt else ""
+        cause = f"{first.doubt}. {first.remedy}"
+        example = f"{first.further_doubt}." if first.further_doubt else cause
         yield (
             f"For {counted(len(verdict.likely_files), 'file')}, nothing shows a missing "
-            f"header, but the input cannot rule one out (likely).{example}"
+            f"header, but the input cannot rule one out (likely). For one, {example}"
         )

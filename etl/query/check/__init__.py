@@ -50,7 +50,11 @@ def check(
             findings += _apply(rule, scope, both)
         except EtlError as error:
             raise EtlError(f"Rule {rule.name}: {error}") from None
-        likely |= {label: f for label, f in scope.files.items() if f.completeness == "likely"}
+        likely |= {
+            label: file
+            for label, file in scope.files.items()
+            if file.completeness == "likely" or file.further_doubt
+        }
     skipped = [rule for rule in rules if rule not in applied]
     weighs_externals = any(
         isinstance(rule, Budget) and rule.max_lines is not None and rule.externals for rule in rules

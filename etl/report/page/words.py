@@ -51,6 +51,8 @@ def headers_notes(file: File, totals: Totals) -> list[str]:
         notes.append(f"The cause: {file.doubt}.")
     if file.remedy:
         notes.append(file.remedy)
+    if file.further_doubt:
+        notes.append(f"Even the possible includes may not be all: {file.further_doubt}.")
     if file.unnamed_count:
         notes.append(
             f"Doxygen's picture shows {counted(file.unnamed_count, 'more header')}, "

@@ -9,7 +9,7 @@ import numpy as np
 from etl.records.arrays import NONE, Ints
 from etl.transform.facts import NO_EDGES, Facts
 from etl.transform.graph.closure import Closure, close
-from etl.transform.graph.completeness import worst_doubts
+from etl.transform.graph.completeness import further_doubts, worst_doubts
 from etl.transform.graph.digraph import among, cycles, group_numbers, pack, union
 from etl.transform.graph.include_graph import Costs, include_graph
 from etl.transform.graph.pair_limit import count_pairs
@@ -38,6 +38,7 @@ class Answers:
             for sources in _parts(np.flatnonzero(prices.counts_headers), pair_counts)
         )
         self.doubts = worst_doubts(facts.doubts, graph.possible)
+        self.further_doubts = further_doubts(facts.doubts, graph.possible, self.doubts)
 
     def closures(self) -> Iterator[Closure]:
         """Gives the parts in the order of their files, once, so that each can be let go of."""

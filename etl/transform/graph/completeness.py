@@ -20,3 +20,14 @@ def worst_doubts(doubts: Sequence[Doubt], edges: Ints) -> dict[int, Doubt]:
         worst |= {file: spreading[origin] for file, origin in nearest.items()}
         worst |= {doubt.file: doubt for doubt in alike}
     return worst
+
+
+def further_doubts(
+    doubts: Sequence[Doubt], edges: Ints, worst: dict[int, Doubt]
+) -> dict[int, Doubt]:
+    """Gives, for each `conditional` file, a doubt that would have made it `likely`.
+
+    `conditional` alone promises that the possible includes have the rest. For these they may not.
+    """
+    likely = worst_doubts([doubt for doubt in doubts if doubt.completeness == "likely"], edges)
+    return {file: likely[file] for file in likely if worst[file].completeness == "conditional"}
