@@ -1,47 +1,23 @@
 """The build in its scratch copy, with the changes that have been accepted so far."""
 
 import os
-import re
 import uuid
-import weakref
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from etl.extract.compiler.commands import Command
 from etl.extract.compiler.running import Compilers, Finished
 from etl.extract.compiler.system_text import from_unicode, to_unicode
-from etl.file_kinds import base_name
+from etl.verify.compiled import Compiled, Failure
 from etl.verify.preprocessed import PREPROCESS, Preprocessed, files_read, read_output, source_size
 from etl.verify.results import SearchProgress, Stage
 from etl.verify.scratch import Scratch
 from etl.verify.units import OBJECT_FLAGS, CheckedUnit, header_units, source_unit
 
-_WARNING = re.compile(r"^(\S.*?):\d+(?::\d+)?: warning: (.*)", re.MULTILINE)
 T = TypeVar("T")
-
-
-class Failure(NamedTuple):
-    """Why a unit does not build, or does not build as it did."""
-
-    reason: str
-
-
-class Compiled:
-    """What the compiler made of a unit: an object file, if it makes one, and warnings."""
-
-    def __init__(self, object_file: Path, messages: str) -> None:
-        # The objects of a large build would not fit in memory, nor those of all trials on disk.
-        self._object_file = object_file
-        weakref.finalize(self, object_file.unlink, missing_ok=True)
-        # Whole lines, by what stays the same when lines move: the file's name and the message.
-        self.warnings = {(base_name(w[1]), w[2]): w[0] for w in _WARNING.finditer(messages)}
-
-    def object_code(self) -> bytes:
-        """The bytes of the object file. They are empty for a unit that makes none."""
-        return self._object_file.read_bytes() if self._object_file.exists() else b""
 
 
 def size_of(outputs: Mapping[CheckedUnit, Preprocessed]) -> int:

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from etl.verify.build import Compiled, Failure, ScratchBuild
+from etl.verify.build import ScratchBuild
+from etl.verify.compiled import Compiled, Failure
 from etl.verify.lost_names import lost_name
 from etl.verify.objects import code_change, symbol_change
 from etl.verify.preprocessed import Preprocessed, text_change

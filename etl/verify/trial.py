@@ -4,8 +4,9 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from etl.verify.build import Compiled, Failure, ScratchBuild, size_of
+from etl.verify.build import ScratchBuild, size_of
 from etl.verify.checks import Passed, check, confirm
+from etl.verify.compiled import Compiled, Failure
 from etl.verify.moves import Move, move_into
 from etl.verify.preprocessed import Route
 from etl.verify.results import Candidate, CutVerdict
