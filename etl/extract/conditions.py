@@ -41,11 +41,11 @@ def next_branch(group: Group, outer: Branch | None, keyword: str, argument: str)
     test = _test(keyword, " ".join(argument.split())[:_LONGEST_CONDITION])
     is_never, is_always = _NEVER.fullmatch(test), _ALWAYS.fullmatch(test)
     is_dead = bool(is_never) or group.is_decided or (outer is not None and outer.is_dead)
-    branch = Branch(group, outer, _both(group.earlier_fail, "" if is_always else test), is_dead)
+    branch = Branch(group, outer, both(group.earlier_fail, "" if is_always else test), is_dead)
     if is_always:
         group.is_decided = True
     elif not is_never:
-        group.earlier_fail = _both(group.earlier_fail, _opposite(test))
+        group.earlier_fail = both(group.earlier_fail, _opposite(test))
     return branch
 
 
@@ -53,7 +53,7 @@ def join_conditions(branches: list[Branch], guard: Branch | None) -> None:
     """Sets the condition of each branch. They must be in the order of the text."""
     for branch in branches:
         outer = branch.outer.condition if branch.outer else ""
-        branch.condition = "" if branch is guard else _both(outer, branch.test)
+        branch.condition = "" if branch is guard else both(outer, branch.test)
 
 
 def undefined_macro(branch: Branch) -> str | None:
@@ -81,7 +81,8 @@ def _opposite(test: str) -> str:
     return test[1:] if test.startswith("!") else f"!{test}"
 
 
-def _both(first: str, second: str) -> str:
+def both(first: str, second: str) -> str:
+    """Takes two conditions, of which either may be empty. Gives the one that both of them hold."""
     if not first or not second:
         return first or second
     text = f"{_as_operand(first)} && {_as_operand(second)}"

@@ -1,16 +1,15 @@
 """Where and how a source includes a header that it used to get through another."""
 
 import os
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import reduce
 from typing import NamedTuple
 
 from etl.extract.compiler import flags
+from etl.extract.conditions import both
 from etl.verify.preprocessed import Route
 from etl.verify.source_text import SourceText, TextEdit
 from etl.verify.units import CheckedUnit
-
-_SIMPLE_TEST = re.compile(r"[^|?]*")  # `&&` binds more tightly than `||` and `?:`
 
 
 class Move(NamedTuple):
@@ -39,8 +38,9 @@ def move_into(unit: CheckedUnit, route: Route, texts: Mapping[str, bytes]) -> Mo
     if echo.is_quoted and route.header in texts:
         spelling = _quoted_spelling(unit, route.header, spelling)
     lines = [f'#include "{spelling}"' if echo.is_quoted else f"#include <{spelling}>"]
-    tests = dict.fromkeys(include.condition for include in chain)
-    if condition := _all_of([test for test in tests if test and test != chain[0].condition]):
+    conditions = dict.fromkeys(include.condition for include in chain)
+    further = [test for test in conditions if test and test != chain[0].condition]
+    if condition := reduce(both, further, ""):
         lines = [f"#if {condition}", *lines, "#endif"]
     return Move(spelling, files[unit.path].insertion(chain[0], lines))
 
@@ -68,9 +68,3 @@ def _search_path(unit: CheckedUnit) -> list[str]:
         if flag.startswith(option)
     ]
     return [os.path.dirname(unit.command.path), *folders]
-
-
-def _all_of(tests: Sequence[str]) -> str:
-    if len(tests) == 1:
-        return tests[0]
-    return " && ".join(test if _SIMPLE_TEST.fullmatch(test) else f"({test})" for test in tests)

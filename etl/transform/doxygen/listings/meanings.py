@@ -19,6 +19,7 @@ from etl.file_kinds import (
     is_system_header,
 )
 from etl.transform.doxygen.files.catalog import Catalog
+from etl.transform.doxygen.files.paths import tails
 
 # Why the meaning of an include is in doubt. `doubts.py` has a sentence for each.
 Cause: TypeAlias = Literal[
@@ -47,9 +48,8 @@ class Finder:
             path = catalog.text(file)
             self.by_path[path].append(file)
             self.by_lower_name[base_name(path).lower()].append(file)
-            names = path.split("/")
-            for first in range(len(names)):
-                self.by_tail["/".join(names[first:])].append(file)
+            for tail in tails(path):
+                self.by_tail[tail].append(file)
         self.folders = {name for path in self.by_path for name in path.split("/")[:-1]}
         self._plain: dict[tuple[str, bool, int], Meaning] = {}
 
@@ -106,7 +106,8 @@ class Finder:
         self, file: int, spelling: str, is_quoted: bool, recorded: int, rivals: list[int]
     ) -> Meaning:
         path = self.catalog.text(recorded)
-        is_by_chance = path.endswith(spelling) and not has_tail(path, spelling)  # compat for pat
+        # Doxygen compares the ends of paths as text, and so takes compat.h for pat.h.
+        is_by_chance = path.endswith(spelling) and not has_tail(path, spelling)
         is_systems = not is_quoted and (
             is_system_header(spelling) or (recorded == file and spelling in STANDARD_HEADERS)
         )

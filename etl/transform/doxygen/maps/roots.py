@@ -11,6 +11,7 @@ from etl import page_names
 from etl.file_kinds import base_name
 from etl.transform.doxygen.documents.problems import Problems
 from etl.transform.doxygen.files.catalog import Catalog
+from etl.transform.doxygen.files.paths import tails
 from etl.transform.doxygen.maps.placed_map import PlacedMap
 
 _SHORT_NAME = "no page shows it, and under SHORT_NAMES its links may be those of an older run"
@@ -34,11 +35,10 @@ def find_roots(placed_maps: list[PlacedMap], catalog: Catalog, problems: Problem
         return
 
     namesakes = catalog.by_base_name(catalog.by_key)
-    cases = {page_names.shows_case_kept(key) for key in catalog.by_key} - {None}
+    signs = map(page_names.shows_case_kept, catalog.by_key)
+    cases = {keeps_case for keeps_case in signs if keeps_case is not None}
     for name, by_path in by_name.items():
-        group = _Namesakes(
-            namesakes.get(name, []), list(by_path), catalog, {bool(c) for c in cases}
-        )
+        group = _Namesakes(namesakes.get(name, []), list(by_path), catalog, cases)
         # Those that a link names go first: they show where the shared folder ends.
         for path in sorted(by_path, key=lambda path: not group.fitting(path, set())):
             linked = set().union(*(placed.members() for placed in by_path[path]))
@@ -48,12 +48,6 @@ def find_roots(placed_maps: list[PlacedMap], catalog: Catalog, problems: Problem
                     problems.add(placed.document, "unknown root", _AMBIGUOUS)
                 else:
                     placed.root = root
-
-
-def _tails(path: str) -> list[str]:
-    """The longest first."""
-    names = path.split("/")
-    return ["/".join(names[first:]) for first in range(len(names))]
 
 
 class _Namesakes:
@@ -69,7 +63,7 @@ class _Namesakes:
         self.by_tail: defaultdict[str, list[int]] = defaultdict(list)
         self.dropped_folders: set[str] = set()  # what page names are seen to leave off their paths
         for file in files:
-            for tail in _tails(catalog.text(file)):
+            for tail in tails(catalog.text(file)):
                 self.by_tail[tail].append(file)
             if file in catalog.paths:
                 self._note_path(file)
@@ -86,11 +80,12 @@ class _Namesakes:
         """The known files that could be the one at this path. A graph never links its root."""
         if same := [file for file in self.by_path.get(path, ()) if file not in linked]:
             return same
-        tails = (t for t in _tails(path) if len(t) >= len(path) - len(self.shared_folder))
-        fits = (self.pathless[tail] for tail in tails if tail in self.pathless)
+        long_enough = (t for t in tails(path) if len(t) >= len(path) - len(self.shared_folder))
+        fits = (self.pathless[tail] for tail in long_enough if tail in self.pathless)
         return [file for file in fits if file not in linked][:1]
 
     def root_of(self, path: str, linked: set[int]) -> int | None:
+        """Gives the file at this path, which may be a new one, or None if several fit."""
         fits = self.fitting(path, linked)
         if len(fits) > 1 or (not fits and not linked.issuperset(self.by_tail.get(path, ()))):
             return None

@@ -32,7 +32,7 @@ def judge(statements: Statements, edges: Ints, pairs: Ints, has_blank_parent: Fl
     is_whole = _whole_maps(statements, pairs)
     is_listed = statements.has_list | statements.has_listing | statements.is_external
     whole_boxes = _boxes_with_all_edges(maps, is_whole)
-    labelled_boxes = whole_boxes & np.repeat(maps.marks_truncation, maps.sizes)
+    labelled_boxes = whole_boxes & maps.boxes_of(maps.marks_truncation)
     knows_includes = is_listed | flags(size, maps.files[whole_boxes])
 
     def own_map(chosen: Flags | bool = True) -> Flags:
@@ -61,9 +61,9 @@ def judge(statements: Statements, edges: Ints, pairs: Ints, has_blank_parent: Fl
 
 def _boxes_with_all_edges(maps: MapColumns, is_whole: Flags) -> Flags:
     """An include graph with edges has all of its root's, and of each box that hides no children."""
-    boxes = np.repeat(is_whole | maps.marks_truncation, maps.sizes) & ~maps.hides_children
+    boxes = maps.boxes_of(is_whole | maps.marks_truncation) & ~maps.hides_children
     boxes[maps.starts[maps.has_root]] = True
-    boxes &= np.repeat(~maps.is_reverse & maps.has_edges, maps.sizes) & (maps.files != NONE)
+    boxes &= maps.boxes_of(~maps.is_reverse & maps.has_edges) & (maps.files != NONE)
     return boxes
 
 
@@ -78,7 +78,7 @@ def _whole_maps(statements: Statements, pairs: Ints) -> Flags:
         np.bincount(files[in_project], minlength=size)[maps.roots],
     )
     shown = maps.tally((maps.files != NONE) & ~statements.is_external[maps.files]) - maps.has_root
-    skips_numbers = maps.tally(maps.numbers > np.repeat(maps.sizes, maps.sizes)) > 0
+    skips_numbers = maps.tally(maps.numbers > maps.per_box(maps.sizes)) > 0
     is_truncated: Flags = (maps.tally(maps.hides_children) > 0) | skips_numbers | (known > shown)
 
     is_smaller: Flags = maps.has_root & (maps.sizes < maps.sizes.max(initial=0))

@@ -26,7 +26,7 @@ def unseen_includes(
     maps = statements.maps
     needs_bound = ~trust.knows_includes
     unsolved = maps.select(~maps.is_reverse & (needs_bound & ~deduced.is_solved)[maps.roots])
-    any_box = np.column_stack([np.repeat(unsolved.roots, unsolved.sizes), unsolved.files])
+    any_box = np.column_stack([unsolved.per_box(unsolved.roots), unsolved.files])
     candidates = _of_open_files(
         maps.select(~maps.is_reverse & trust.is_whole & is_reliable), trust.is_open
     )
@@ -54,7 +54,8 @@ def _of_open_files(maps: MapColumns, is_open: Flags) -> dict[int, set[int]]:
     holders = maps.holding(boxes)
     order = np.lexsort([maps.sizes[holders], maps.files[boxes]])
     files = maps.files[boxes[order]]
-    chosen = order[np.arange(len(files)) - np.searchsorted(files, files) < _MAPS_PER_FILE]
+    ranks = np.arange(len(files)) - np.searchsorted(files, files)  # 0 for a file's smallest map
+    chosen = order[ranks < _MAPS_PER_FILE]
 
     candidates: dict[int, set[int]] = {}
     for box, holder in zip(boxes[chosen].tolist(), holders[chosen].tolist(), strict=True):
@@ -62,7 +63,7 @@ def _of_open_files(maps: MapColumns, is_open: Flags) -> dict[int, set[int]]:
         file = int(maps.files[box])
         if candidates.get(file) != set():
             in_this_map = set(maps.files[span][_could_be_children(maps, box, span)].tolist())
-            candidates[file] = candidates.get(file, in_this_map) & in_this_map - {NONE}
+            candidates[file] = (candidates.get(file, in_this_map) & in_this_map) - {NONE}
     return candidates
 
 
