@@ -27,6 +27,7 @@ import click
 from benchmarks.timing import etl
 
 TOLERANCE = 0.05
+# For a command's words joined by NUL, which no word can hold.
 _OUTPUT_FLAGS = re.compile(r"\0(-o|-M[FTQ])\0[^\0]*|\0(-c|-MM?D|-MP)(?=\0|$)")
 _MARKER = re.compile(r'# (\d+) "(.*)"')
 
@@ -169,7 +170,8 @@ def main(database: Path, lines: int) -> None:
             (root,) = db.execute("SELECT root FROM snapshots").fetchone()
             files = db.execute("SELECT label, path FROM files")
             paths = {label: os.path.join(root, path) for label, path in files}
-            check_files(commands, listed := listed_by_compiler(commands), paths, db)
+            listed = listed_by_compiler(commands)
+            check_files(commands, listed, paths, db)
             cuts = db.execute(
                 "SELECT file, line, saved_lines FROM include_costs WHERE saved_lines > 0 "
                 "AND line IS NOT NULL ORDER BY saved_lines DESC, file, line"
@@ -179,7 +181,8 @@ def main(database: Path, lines: int) -> None:
         cuts = [cut for cut in cuts if paths[cut[0]].startswith(f"{root}/")]
         top, rest = cuts[: lines // 2], cuts[lines // 2 :]
         chosen = top + random.Random(0).sample(rest, min(len(rest), lines - len(top)))
-        copies, close = _copied(commands, root, Path(scratch)), 0
+        copies = _copied(commands, root, Path(scratch))
+        close = 0
         for file, line, promised in chosen:
             affected = [c for s, c in copies.items() if paths[file] in listed[s] | {s}]
             measured, note = _measure(affected, Path(scratch + paths[file]), line)

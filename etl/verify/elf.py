@@ -17,6 +17,19 @@ _RELOCATIONS_WITHOUT_ADDENDS = 9
 _EXECUTABLE = 0x4
 
 
+class _SectionHeader(NamedTuple):
+    """The fields of Elf64_Shdr that `_SECTION` unpacks."""
+
+    name: int  # where it starts in the table of section names
+    kind: int
+    flags: int
+    offset: int
+    size: int
+    link: int  # of a symbol table: the section that has its names
+    info: int  # of a relocation table: the section that it applies to
+    alignment: int
+
+
 class Symbol(NamedTuple):
     """A name that the object defines or needs."""
 
@@ -63,39 +76,43 @@ def read_elf(data: bytes) -> ObjectFile | None:
     if not data.startswith(_MAGIC):
         return None
     start, count, names_at = _SECTION_TABLE.unpack_from(data)
-    headers = list(_SECTION.iter_unpack(data[start : start + count * _SECTION.size]))
-    kinds = [header[1] for header in headers]
+    table = data[start : start + count * _SECTION.size]
+    headers = list(map(_SectionHeader._make, _SECTION.iter_unpack(table)))
+    kinds = [header.kind for header in headers]
     # A count of 0 stands for more sections than this layout can number.
     if not count or _RELOCATIONS_WITHOUT_ADDENDS in kinds:
         return None
     contents = [
-        b"" if kind == _ZERO_FILLED else data[offset : offset + size]
-        for _, kind, _, offset, size, *_ in headers
+        b"" if header.kind == _ZERO_FILLED else data[header.offset : header.offset + header.size]
+        for header in headers
     ]
 
     symbols = []
     if _SYMBOL_TABLE in kinds:
-        table = kinds.index(_SYMBOL_TABLE)
-        *_, link, _, _ = headers[table]
-        for name, info, other, section, offset, size in _SYMBOL.iter_unpack(contents[table]):
-            is_local = info >> 4 == 0
-            traits = (info, other, size)
-            symbols.append(Symbol(_name(contents[link], name), is_local, section, offset, traits))
+        at = kinds.index(_SYMBOL_TABLE)
+        symbols = _symbols(contents[at], names=contents[headers[at].link])
 
-    sections = {
-        number: Section(
-            _name(contents[names_at], name), size, (kind, flags, alignment), contents[number], []
-        )
-        for number, (name, kind, flags, _, size, _, _, alignment) in enumerate(headers)
-        if number and kind not in (_SYMBOL_TABLE, _RELOCATION_TABLE)
-    }
-    for (_, kind, *_, target, _), content in zip(headers, contents, strict=True):
-        if kind == _RELOCATION_TABLE:
-            sections[target].relocations.extend(
-                Relocation(offset, how, symbols[symbol], addend)
-                for offset, how, symbol, addend in _RELOCATION.iter_unpack(content)
+    sections = {}
+    for number, header in enumerate(headers):
+        if number and header.kind not in (_SYMBOL_TABLE, _RELOCATION_TABLE):
+            name = _name(contents[names_at], header.name)
+            traits = (header.kind, header.flags, header.alignment)
+            sections[number] = Section(name, header.size, traits, contents[number], [])
+    for header, content in zip(headers, contents, strict=True):
+        if header.kind == _RELOCATION_TABLE:
+            sections[header.info].relocations.extend(
+                Relocation(offset, kind, symbols[symbol], addend)
+                for offset, kind, symbol, addend in _RELOCATION.iter_unpack(content)
             )
     return ObjectFile(sections, symbols)
+
+
+def _symbols(table: bytes, names: bytes) -> list[Symbol]:
+    symbols = []
+    for name, info, other, section, offset, size in _SYMBOL.iter_unpack(table):
+        is_local = info >> 4 == 0  # the upper four bits are the binding
+        symbols.append(Symbol(_name(names, name), is_local, section, offset, (info, other, size)))
+    return symbols
 
 
 def _name(names: bytes, start: int) -> str:

@@ -24,6 +24,8 @@ _STREAM_SETUP_SIZE = 1  # one object of an empty class
 
 
 class _Part(NamedTuple):
+    """A section, in a form that is equal in two objects if it means the same in both."""
+
     root: str  # the symbol or section that it was first reached from
     size: int
     traits: object

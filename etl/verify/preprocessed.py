@@ -50,7 +50,10 @@ def files_read(output: bytes) -> set[str]:
 
 
 def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> Preprocessed:
-    """`identify` takes a path in the output. It gives the real one, and if it is the project's."""
+    """Takes what a command gave under the flags PREPROCESS, and sorts it by file.
+
+    `identify` takes a path in the output. It gives the real one, and whether it is the project's.
+    """
     line_counts: Counter[str] = Counter()
     pieces = []
     code: dict[str, set[bytes]] = {}
@@ -75,11 +78,13 @@ def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> P
                 routes.setdefault(key, Route(stack[-1].path, chain))
         file, cause = stack[-1], None
         line_counts[file.path] += lines
-        pieces += [text] if text else []
+        if text:
+            pieces.append(text)
         if file.is_project:
             file.code.append(text)
             echoes.setdefault(file.path, set()).update(piece.echoes)
-            cause = FollowedInclude(file.path, piece.echoes[-1]) if piece.ends_with_echo else None
+            if piece.ends_with_echo:
+                cause = FollowedInclude(file.path, piece.echoes[-1])
         else:
             other_files.add(file.path)
     while stack:

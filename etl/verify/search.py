@@ -89,6 +89,7 @@ class _Judge:
         self._last_trial: dict[CheckedUnit, Future[CutVerdict]] = {}
 
     def schedule(self, candidate: Candidate, trials: ThreadPoolExecutor) -> Future[CutVerdict]:
+        """Queues a candidate's trial, after the earlier ones that share a unit with it."""
         readers = self._build.readers([self._build.path_of(candidate.file)])
         sources = {unit.path for unit in readers if not unit.is_header}
         units = {*readers, *self._build.readers(sources)}  # a move would edit those sources

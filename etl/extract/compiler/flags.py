@@ -81,13 +81,13 @@ def harmless(flags: Sequence[Flag]) -> Iterator[Flag]:
         name = name_of(flag)
         if name.startswith("-Wp,"):
             yield from _harmless_for_preprocessor(name.split(",")[1:])
-        elif not (_is_output(name) or _is_input(name) or name == "--"):
+        elif not (_is_unwanted(name) or _is_input(name) or name == "--"):
             yield flag
 
 
 def _harmless_for_preprocessor(words: list[str]) -> Iterator[Flag]:
     words = ["-MF" if word in _TAKE_A_FILE_WHEN_PASSED_ON else word for word in words]
-    if kept := [word for flag in grouped(words) if not _is_output(flag[0]) for word in flag]:
+    if kept := [word for flag in grouped(words) if not _is_unwanted(flag[0]) for word in flag]:
         yield (",".join(["-Wp", *kept]),)
 
 
@@ -95,7 +95,7 @@ def _takes_value(word: str) -> bool:
     return bool(_OUTPUTS_WITH_VALUE.fullmatch(word) or _OTHERS_WITH_VALUE.fullmatch(word))
 
 
-def _is_output(word: str) -> bool:
+def _is_unwanted(word: str) -> bool:
     return bool(_OUTPUTS_WITH_VALUE.fullmatch(word) or _UNWANTED.fullmatch(word))
 
 

@@ -44,10 +44,10 @@ class Tracer:
         walk = _Walk(command, search_path, self._disk)
         for piece in filter(None, pieces):
             walk.take(piece)
-        # Plain assembler is not preprocessed, and rightly gives nothing.
-        is_sound = (
-            all(pieces) and walk.is_sound() if finished.output else command.source[-1:] == "s"
-        )
+        if finished.output:
+            is_sound = all(pieces) and walk.is_sound()
+        else:  # plain assembler is not preprocessed, and rightly gives nothing
+            is_sound = command.source.endswith("s")
         readings = [self._readings.setdefault(reading, reading) for reading in walk.finish()]
         error = finished.error or (None if is_sound else _NOT_UNDERSTOOD)
         return Trace(walk.source, readings, sorted(walk.forced), error)
@@ -88,6 +88,7 @@ class _Walk:
         self._has_unexplained_entry = False
 
     def take(self, piece: Piece) -> None:
+        """Takes the next piece of the output."""
         if piece.step == "enter":
             self._enter(piece.name)
         elif piece.step == "return":
@@ -107,6 +108,7 @@ class _Walk:
         return len(self._stack) == 1 and (has_includes or not self._has_unexplained_entry)
 
     def finish(self) -> list[Reading]:
+        """Closes the files that are still open, completes `forced`, and gives all readings."""
         while self._stack:
             self._close()
         # A forced header that an earlier one has pulled in leaves no marker.

@@ -110,7 +110,7 @@ def _best_cuts(snapshot: LoadedSnapshot, scope: Scope, *, in_lines: bool) -> Seq
     if len(cuts) < MOST_CUTS or not in_lines:
         return cuts
     others = set(rankings.cuts(snapshot, scope, most=MOST_CUTS, by_lines=False).rows) - set(cuts)
-    return [*cuts, *sorted(others, key=lambda cut: (-(cut.saved_lines or 0), cut[:2]))]
+    return [*cuts, *sorted(others, key=lambda cut: (-(cut.saved_lines or 0), cut.file, cut.header))]
 
 
 def _cycles(snapshot: LoadedSnapshot, scope: Scope) -> list[list[str]]:

@@ -43,12 +43,13 @@ def _script_data(contents: Contents) -> dict[str, Any]:
         for ranking in (figures.picture.table, figures.headers, figures.heaviest, figures.cuts):
             rankings[f"{ranking.name}-{figures.externals}"] = _as_data(ranking)
     heaviest = contents.versions[0].heaviest.rows
+    first_file, _ = heaviest[0][0] if heaviest else (0, None)  # the first cell is (file, line)
     return contents.graph | {
         "rankings": rankings,
         "externals": contents.scope.externals,
         "hasSizes": contents.totals.has_sizes,
         "externalsHaveSizes": contents.totals.is_from_compiler,
-        "firstFile": heaviest[0][0][0] if heaviest else 0,
+        "firstFile": first_file,
         "pageSize": _PAGE_SIZE,
     }
 

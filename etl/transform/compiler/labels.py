@@ -26,21 +26,18 @@ def label_files(build: Build, files: Collection[str], own: Collection[str]) -> d
             labels[path] = label
             taken.add(label)
 
-    claims = sorted(
-        set(_claims(build, own)), key=lambda c: (c[0], len(c[1]), c[1], len(c[2]), c[2])
-    )
-    for _, label, path in claims:
+    for _, label, path in sorted(set(_claims(build, own)), key=_strongest_and_shortest_first):
         give(path, label)
     # The rest start with "/", "./" or "../", as no claim does, so they are always free.
     for path in sorted(files):
         if path not in own and _is_generated(path, build.layout):
             give(path, _generated_label(path, build.layout))
-        place = place_of(path, build.layout)
+        place = _place_of(path, build.layout)
         give(path, f"./{place}" if build.layout.is_inside(path) else place)
     return labels
 
 
-def place_of(path: str, layout: Layout) -> str:
+def _place_of(path: str, layout: Layout) -> str:
     """Gives the path from the root, for a file under it or beside it, or else the absolute path."""
     beside = PurePosixPath(layout.root).parent
     if layout.is_inside(path) or (beside.name and path.startswith(f"{beside}/")):
@@ -54,7 +51,7 @@ def _claims(build: Build, own: Collection[str]) -> Iterator[tuple[int, str, str]
         if _is_generated(path, build.layout):
             yield _GENERATED, _generated_label(path, build.layout), path
         elif build.layout.is_inside(path):
-            yield _PATH_IN_PROJECT, place_of(path, build.layout), path
+            yield _PATH_IN_PROJECT, _place_of(path, build.layout), path
     for reading in build.readings:
         strength = _SPELLED_BY_PROJECT if reading.file in own else _SPELLED_ELSEWHERE
         for include in reading.includes:
@@ -66,6 +63,11 @@ def _claims(build: Build, own: Collection[str]) -> Iterator[tuple[int, str, str]
         for path in unit.forced:
             if path not in own:
                 yield _FORCED, posixpath.basename(path), path
+
+
+def _strongest_and_shortest_first(claim: tuple[int, str, str]) -> tuple[int, int, str, int, str]:
+    strength, label, path = claim
+    return strength, len(label), label, len(path), path
 
 
 def _is_generated(path: str, layout: Layout) -> bool:

@@ -6,10 +6,21 @@ changes it, and Clang miscounts after a raw string.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from etl.records.compiler import Build, Include
 from etl.records.listing import Directive
 from etl.transform.facts import IncludeLine
+
+
+class _Line(NamedTuple):
+    """An `IncludeLine` whose header has no number yet."""
+
+    line: int
+    spelling: str
+    condition: str | None
+    header: str | None
+    taken: bool
 
 
 def include_lines(build: Build, numbers: Mapping[str, int]) -> list[IncludeLine]:
@@ -22,7 +33,8 @@ def include_lines(build: Build, numbers: Mapping[str, int]) -> list[IncludeLine]
         if path in build.directives:
             found = set(_in_text(passes[path], build.directives[path]))
         else:  # an external, whose text is not read
-            found = {(i.line, i.spelling, None, i.header, True) for p in passes[path] for i in p}
+            obeyed = (include for includes in passes[path] for include in includes)
+            found = {_Line(i.line, i.spelling, None, i.header, taken=True) for i in obeyed}
         of_file = [
             IncludeLine(file, line, spelling, numbers.get(header or ""), condition, taken)
             for line, spelling, condition, header, taken in found
@@ -31,20 +43,20 @@ def include_lines(build: Build, numbers: Mapping[str, int]) -> list[IncludeLine]
     return lines
 
 
-def _in_text(
-    passes: set[tuple[Include, ...]], directives: Sequence[Directive]
-) -> Iterator[tuple[int, str, str | None, str | None, bool]]:
-    """Gives (line, spelling, condition, header, taken). A line in doubt is left out."""
+def _in_text(passes: set[tuple[Include, ...]], directives: Sequence[Directive]) -> Iterator[_Line]:
+    """Takes the includes of each pass through a file. Gives its lines, less any in doubt."""
     never_reached = set(range(len(directives)))
     for includes in passes:
         for include, positions in zip(includes, _candidates(includes, directives), strict=True):
             never_reached.difference_update(positions)
             if len(positions) == 1:
-                directive = directives[positions[0]]
-                yield directive.line, directive.spelling, directive.condition, include.header, True
+                yield _as_line(directives[positions[0]], include.header, taken=True)
     for position in never_reached:
-        directive = directives[position]
-        yield directive.line, directive.spelling, directive.condition, None, False
+        yield _as_line(directives[position], None, taken=False)
+
+
+def _as_line(directive: Directive, header: str | None, *, taken: bool) -> _Line:
+    return _Line(directive.line, directive.spelling, directive.condition, header, taken)
 
 
 def _candidates(includes: Sequence[Include], directives: Sequence[Directive]) -> list[list[int]]:

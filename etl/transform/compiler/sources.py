@@ -94,5 +94,6 @@ def _usual_line_counts(sizes: Ints, file_count: int) -> Ints:
     )
     commonest_last = sizes[first_rows[np.argsort(counts, kind="stable")]]
     of_sources = sizes[sizes[:, 0] == sizes[:, 1]]
+    # The last row of a file wins, so a source has the lines of its own translation unit.
     usual = dict(np.concatenate([commonest_last, of_sources])[:, 1:].tolist())
     return np.array([usual[file] for file in range(file_count)], np.int32)

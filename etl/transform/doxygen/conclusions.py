@@ -29,6 +29,7 @@ def conclude(statements: Statements, mentions: Mentions, files: dict[int, File])
     sure = union(direct, reaches)
     possible = as_edges((step.file, step.header) for step in choices.possible)
     everything = union(sure, possible)
+    undrawn = _without(everything, union(recorded, reaches))
     unseen = _unseen(statements, mentions, evidence, possible)
     is_whole = _is_whole(statements, evidence, unseen, sure)
     return Facts(
@@ -38,9 +39,7 @@ def conclude(statements: Statements, mentions: Mentions, files: dict[int, File])
         doubts=[
             *doubts.of_lines(mentions, files),
             *doubts.of_guards(mentions, everything, files),
-            *doubts.of_gaps(
-                statements, evidence.trust, _undrawn(everything, recorded, reaches), files
-            ),
+            *doubts.of_gaps(statements, evidence.trust, undrawn, files),
         ],
         include_lines=choices.lines,
         possible_includes=choices.possible,
@@ -52,10 +51,6 @@ def conclude(statements: Statements, mentions: Mentions, files: dict[int, File])
 
 def _without(edges: Ints, unwanted: Ints) -> Ints:
     return edges[~among(pack(*edges.T), pack(*union(unwanted).T))]
-
-
-def _undrawn(edges: Ints, recorded: Ints, reaches: Ints) -> Ints:
-    return _without(edges, union(recorded, reaches))
 
 
 def _remaining_reaches(

@@ -23,6 +23,7 @@ _ADD_LISTINGS = (
 )
 _ADD_INPUT = "Add the header to Doxygen's INPUT and FILE_PATTERNS."
 _SEE_PROBLEMS = "See the view load_problems, and run Doxygen again into an empty folder."
+_OWN_GUARD = "Give each header a guard of its own."
 _KEEP_COMMENTS = "Run Doxygen with STRIP_CODE_COMMENTS = NO, and check that the file compiles."
 
 
@@ -88,7 +89,7 @@ def of_guards(mentions: Mentions, edges: Ints, files: dict[int, File]) -> Iterat
         phrase = f"{files[other].label} defines {macro}, the guard of {files[guarded].label}"
         reached = Counter(f for d in definers[macro] for f in {d, *rx.ancestors(graph, d)})
         for file in (file for file, count in reached.items() if count > 1):
-            yield Doubt(file, "conditional", phrase, "Give each header a guard of its own.", False)
+            yield Doubt(file, "conditional", phrase, _OWN_GUARD, spreads=False)
 
 
 def of_gaps(

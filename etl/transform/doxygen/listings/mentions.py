@@ -23,7 +23,7 @@ from etl.transform.graph.digraph import as_tuples
 class Mention(Struct, gc=False):
     """One line of a listing, or an entry of a list that has no line.
 
-    `Meaning` explains the fields that it shares.
+    The fields from `header` to `cause` are those of `Meaning`.
     """
 
     file: int
@@ -88,6 +88,8 @@ def _says_more_than_the_list(mention: Mention) -> bool:
 
 
 class _Reader:
+    """Matches the lines of a file's listing to the entries of its list."""
+
     def __init__(self, current: Current, drawn: Ints, resolver: Resolver, catalog: Catalog) -> None:
         keys = catalog.by_key if current.indexed is None else current.indexed
         self.finder = Finder([catalog.project_file(key) for key in keys], catalog)
@@ -97,6 +99,7 @@ class _Reader:
             self.drawn[file].add(header)
 
     def read(self, file: int, listing: Listing | None, entries: list[Entry]) -> Iterator[Mention]:
+        """Gives a mention for each line, and then for each entry that no line spells."""
         directives = listing.includes if listing else []
         recorded = {include.spelling: header for include, header in entries}
         headers = set(recorded.values())

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
 @dataclass
 class Lists:
-    """By file. A reason is worded to follow the file's name."""
+    """The lists of a site, by file. Each reason is worded to follow the file's name."""
 
     entries: dict[int, list[Entry]] = field(default_factory=dict)
     includes: dict[int, list[int]] = field(default_factory=dict)  # in source order, each once
@@ -68,13 +68,9 @@ def resolve_lists(
         lists.conflicts[catalog.project_file(key)] = "shares its page with another file"
     for key, described in (pages | current.compounds).items():
         file, (document, entry) = catalog.project_file(key), described
-        if (
-            not entry.includes
-            and not entry.unread_entry
-            and file in own_map
-            and document.format == "html"
-        ):
-            continue
+        is_empty = not entry.includes and not entry.unread_entry
+        if is_empty and file in own_map and document.format == "html":
+            continue  # a file with a graph has includes, so its page has left the list out
         if extension(catalog.text(file)) not in parsed:
             if key not in current.listings:
                 lists.conflicts[file] = "has an extension that Doxygen does not take for C or C++"

@@ -38,6 +38,8 @@ def settle_directions(
 
 
 class _Evidence:
+    """The signs of direction in a site's maps. Maps that have the same root are *twins*."""
+
     def __init__(self, placed_maps: list[PlacedMap], catalog: Catalog) -> None:
         self.members = {placed: placed.members() for placed in placed_maps}
         self.with_blank = {placed for placed in placed_maps if placed.has_blank()}
@@ -55,6 +57,7 @@ class _Evidence:
         self.blanks_are_headers = not any(map(self._has_blank_includer, placed_maps))
 
     def from_content(self, placed: PlacedMap) -> Direction | None:
+        """Goes by the map's own boxes: nothing includes a source, and a blank box is a header."""
         members = self.members[placed]
         includes = (self.blanks_are_headers and placed in self.with_blank) or (
             placed.root in self.sources and members.isdisjoint(self.any_sources)
@@ -65,6 +68,7 @@ class _Evidence:
         return "includes" if includes else "included-by"
 
     def from_other_maps(self, placed: PlacedMap) -> Direction | None:
+        """Goes by the maps that must run the same way or the other way, if those all agree."""
         signs = {_OPPOSITE[p.direction] for p in self._opposites(placed) if p.direction}
         signs |= {copy.direction for copy in self._copies(placed) if copy.direction}
         return signs.pop() if len(signs) == 1 else None

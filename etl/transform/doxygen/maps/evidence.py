@@ -16,7 +16,7 @@ from etl.transform.graph.digraph import among, pack, union, unpack
 
 
 class MapEvidence(NamedTuple):
-    """`Facts` explains the fields that it shares."""
+    """What the maps add to the stated includes. The first three fields are as in `Facts`."""
 
     deduced: Ints
     reaches: Ints

@@ -14,7 +14,7 @@ from etl.transform.graph.digraph import cycles, flags, group_numbers, union
 
 
 class Layout(NamedTuple):
-    """Per map."""
+    """What the cycles of each map do to its rows. Both fields have an entry per map."""
 
     is_reliable: Flags  # within each known cycle, a higher number is always on a lower row
     has_cycle: Flags
@@ -39,6 +39,9 @@ def check_layout(statements: Statements) -> Layout:
 def _known_cycles(statements: Statements) -> list[list[int]]:
     size = len(statements.in_use)
     edges: Ints = np.concatenate([statements.stated, statements.maps.pull_ins()])
-    for _ in range(3):  # most files start or end every chain; leaving them out is quick
-        edges = edges[flags(size, edges[:, 1])[edges[:, 0]] & flags(size, edges[:, 0])[edges[:, 1]]]
+    # A file on a cycle both includes and is included. Dropping the others first saves time.
+    for _ in range(3):
+        files, headers = edges.T
+        is_includer, is_included = flags(size, files), flags(size, headers)
+        edges = edges[is_included[files] & is_includer[headers]]
     return cycles(size, union(edges))

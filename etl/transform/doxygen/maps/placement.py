@@ -76,6 +76,7 @@ def _without_emptied(placed_maps: list[PlacedMap], problems: Problems) -> list[P
 
 
 def _place_by_page(placed_maps: list[PlacedMap], current: Current, catalog: Catalog) -> None:
+    """Gives each map that a file's page shows that file as its root."""
     shown = {
         page_names.stem(picture): (key, picture)
         for key, page in current.pages.items()
@@ -90,6 +91,7 @@ def _place_by_page(placed_maps: list[PlacedMap], current: Current, catalog: Cata
 
 
 def _place_by_name(placed: PlacedMap, catalog: Catalog) -> None:
+    """Takes root and direction from the map's name, unless the path in the map contradicts it."""
     named = page_names.split_graph_name(placed.map.name)
     if named is None:
         return
@@ -108,6 +110,7 @@ def _place_by_name(placed: PlacedMap, catalog: Catalog) -> None:
 
 
 def _is_other_kind(placed: PlacedMap, links: Links) -> bool:
+    """Whether a map without a root is a graph of classes, calls or such, and not of includes."""
     if links.leaves_file_pages[placed.link_ids].any():
         return True
     if is_c_family(placed.map.path or ""):
@@ -149,7 +152,8 @@ def _one_each(placed_maps: list[PlacedMap], problems: Problems) -> list[PlacedMa
         copies[placed.root, placed.direction].append(placed)
     chosen = []
     for group in copies.values():
-        if agreeing := group if len(group) == 1 else _agreeing(group, problems):
+        agreeing = group if len(group) == 1 else _agreeing(group, problems)
+        if agreeing:
             chosen.append(min(agreeing, key=lambda p: _PREFERENCE.get(p.document.format, 0)))
     return chosen
 
