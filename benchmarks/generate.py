@@ -18,7 +18,7 @@ Project = dict[str, list[str]]
 def library(modules: int, seed: int = 0) -> Project:
     """Modules of 1,100 files each, whose maps average about 110 boxes."""
     chance = random.Random(seed)
-    externals = [f"system_{number}" for number in range(45)]
+    externals = [f"system_{number}.h" for number in range(45)]
     project: Project = {}
     for module in range(modules):
         headers: list[str] = []
@@ -43,7 +43,7 @@ def layered(modules: int, seed: int = 0) -> Project:
     A module uses a few earlier ones. With 200 modules there are about 12 million pairs.
     """
     chance = random.Random(seed)
-    externals = [f"system_{number}" for number in range(90)]
+    externals = [f"system_{number}.h" for number in range(90)]
     project: Project = {}
 
     def add(path: str, *choices: tuple[list[str], int]) -> str:

@@ -7,6 +7,7 @@ def _words(text: str) -> frozenset[str]:
 
 COMPILATION_DATABASE = "compile_commands.json"
 PAGE_EXTENSIONS = _words("html xhtml htm shtml php")  # the usual ones of HTML_FILE_EXTENSION
+TEMPLATE_ENDINGS = (".in", ".cmake", ".meson")  # as in config.h.in, which a build fills in
 
 MODULE_EXTENSIONS = _words("cppm ccm cxxm c++m")
 SOURCE_EXTENSIONS = MODULE_EXTENSIONS | _words("c cc cp cpp cxx c++ ixx cl cu hip ino m mm")
@@ -16,16 +17,17 @@ HEADER_EXTENSIONS = LISTED_EXTENSIONS | _words("cuh def inc inl ipp tcc tpp txx"
 # Every Doxygen looks for includes in these. In others it does so only with EXTENSION_MAPPING.
 PARSED_EXTENSIONS = LISTED_EXTENSIONS | _words("c cc cpp cxx c++ ii ixx ipp i++ inl idl m mm")
 STANDARD_HEADERS = _words("""
-    algorithm any array atomic barrier bit bitset cassert cctype cerrno cfenv cfloat charconv chrono
-    cinttypes ciso646 climits clocale cmath codecvt compare complex concepts condition_variable
-    coroutine csetjmp csignal cstdarg cstdbool cstddef cstdint cstdio cstdlib cstring ctime cuchar
-    cwchar cwctype deque exception execution expected filesystem flat_map flat_set format
-    forward_list fstream functional future generator initializer_list iomanip ios iosfwd iostream
-    istream iterator latch limits list locale map mdspan memory memory_resource mutex new numbers
-    numeric optional ostream print queue random ranges ratio regex scoped_allocator semaphore set
-    shared_mutex source_location span spanstream sstream stack stacktrace stdexcept stdfloat
-    stop_token streambuf string string_view strstream syncstream system_error thread tuple
-    type_traits typeindex typeinfo unordered_map unordered_set utility valarray variant vector
+    algorithm any array atomic barrier bit bitset cassert ccomplex cctype cerrno cfenv cfloat
+    charconv chrono cinttypes ciso646 climits clocale cmath codecvt compare complex concepts
+    condition_variable coroutine csetjmp csignal cstdalign cstdarg cstdbool cstddef cstdint cstdio
+    cstdlib cstring ctgmath ctime cuchar cwchar cwctype debugging deque exception execution expected
+    filesystem flat_map flat_set format forward_list fstream functional future generator
+    hazard_pointer initializer_list inplace_vector iomanip ios iosfwd iostream istream iterator
+    latch limits linalg list locale map mdspan memory memory_resource mutex new numbers numeric
+    optional ostream print queue random ranges ratio rcu regex scoped_allocator semaphore set
+    shared_mutex simd source_location span spanstream sstream stack stacktrace stdexcept stdfloat
+    stop_token streambuf string string_view strstream syncstream system_error text_encoding thread
+    tuple type_traits typeindex typeinfo unordered_map unordered_set utility valarray variant vector
     version
 """)
 # Those of C and POSIX, and the best known of Linux, the BSDs and Windows.
@@ -74,3 +76,9 @@ def is_system_header(spelling: str) -> bool:
 def has_tail(path: str, tail: str) -> bool:
     """Whether a path ends in these whole names."""
     return path == tail or path.endswith(f"/{tail}")
+
+
+def tails(path: str) -> list[str]:
+    """Gives the path, and what is left as each folder is taken off its front: a/b/c, b/c, c."""
+    names = path.split("/")
+    return ["/".join(names[first:]) for first in range(len(names))]

@@ -40,6 +40,16 @@ CASES = {
         (set(), {"big.h", "regex"}, "conditional"),
         "main.cpp:2 includes big.h only if defined(__GNUC__)",
     ),
+    "a header without an extension, which Doxygen passes over": (
+        {"main.cpp": "#include <Widgets>\n", "Widgets": '#include "w.h"\n', "w.h": ""},
+        ({"Widgets"}, set(), "likely"),
+        "main.cpp:1 includes Widgets, but Doxygen never read that file",
+    ),
+    "headers of Qt and the standard, which have none either": (
+        {"main.cpp": "#include <QWidget>\n#include <QtCore>\n#include <ctgmath>\n"},
+        ({"QWidget", "QtCore", "ctgmath"}, set(), "exact"),
+        None,
+    ),
     "a macro of the includer": (
         {
             "main.cpp": '#define WITH_LOG\n#include "api.h"\n',

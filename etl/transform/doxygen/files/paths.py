@@ -28,9 +28,3 @@ def catalog_files(current: Current) -> Catalog:
     for key in current.indexed or ():
         catalog.project_file(key)
     return catalog
-
-
-def tails(path: str) -> list[str]:
-    """Gives the path, and what is left as each folder is taken off its front: a/b/c, b/c, c."""
-    names = path.split("/")
-    return ["/".join(names[first:]) for first in range(len(names))]

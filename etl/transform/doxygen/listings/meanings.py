@@ -5,6 +5,7 @@ path ends in the spelling, even for `<errno.h>`. If several do, or none, it reco
 """
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
@@ -17,14 +18,15 @@ from etl.file_kinds import (
     extension,
     has_tail,
     is_system_header,
+    tails,
 )
 from etl.transform.doxygen.files.catalog import Catalog
-from etl.transform.doxygen.files.paths import tails
 
 # Why the meaning of an include is in doubt. `doubts.py` has a sentence for each.
 Cause: TypeAlias = Literal[
     "ambiguous", "namesake", "shadowing", "unread", "undocumented", "macro", "lineless"
 ]
+_QT_HEADER = re.compile(r"Qt?[A-Z]")
 
 
 class Meaning(NamedTuple):
@@ -98,9 +100,14 @@ class Finder:
         return Meaning(external, external, (), "unread" if is_projects else None)
 
     def _looks_like_the_projects(self, spelling: str) -> bool:
-        """As <mylib/config.h> does in a project with a folder mylib, and <table.inc> in any."""
+        """As <mylib/config.h> does in a project with a folder mylib.
+
+        So do <table.inc> and <Widgets> in any, because Doxygen passes over such files by default.
+        """
+        folder, slash, _ = spelling.partition("/")
         is_fragment = extension(spelling) in HEADER_EXTENSIONS - LISTED_EXTENSIONS
-        return is_fragment or ("/" in spelling and spelling.partition("/")[0] in self.folders)
+        is_bare = not (slash or extension(spelling) or _QT_HEADER.match(spelling))
+        return is_fragment or is_bare or (bool(slash) and folder in self.folders)
 
     def _of_project_file(
         self, file: int, spelling: str, is_quoted: bool, recorded: int, rivals: list[int]

@@ -8,10 +8,9 @@ import posixpath
 from collections import defaultdict
 
 from etl import page_names
-from etl.file_kinds import base_name
+from etl.file_kinds import base_name, tails
 from etl.transform.doxygen.documents.problems import Problems
 from etl.transform.doxygen.files.catalog import Catalog
-from etl.transform.doxygen.files.paths import tails
 from etl.transform.doxygen.maps.placed_map import PlacedMap
 
 _SHORT_NAME = "no page shows it, and under SHORT_NAMES its links may be those of an older run"
