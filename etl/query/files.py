@@ -76,7 +76,8 @@ def plain_name(typed: str) -> str:
 def files_named(snapshot: LoadedSnapshot, typed: str) -> list[File]:
     """Gives the files whose label ends in the typed name, in whole folder and file names.
 
-    A snapshot from a compiler also knows each file by its absolute path.
+    A snapshot from a compiler also knows each file by its absolute path, and an external by any
+    tail of that.
     """
     # macOS stores an accent as a character of its own, and a keyboard does not.
     tail = normalize("NFC", plain_name(typed))
@@ -86,6 +87,7 @@ def files_named(snapshot: LoadedSnapshot, typed: str) -> list[File]:
         for file in _with_base_name(snapshot, typed)
         if file.label == typed
         or has_tail(normalize("NFC", file.label), tail)
+        or (file.kind == "external" and has_tail(file.path or "", tail))
         or (root and file.path and plain_name(os.path.join(root, file.path)) == plain_name(typed))
     ]
 

@@ -6,7 +6,7 @@ matches all in it, `!` takes files out again, and the last glob that matches a f
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -51,15 +51,19 @@ def only_and_exclude(only: Iterable[str], exclude: Iterable[str]) -> list[str]:
 
 
 def select(
-    globs: Sequence[str], files: Sequence[File], *, may_be_absent: bool = False
+    globs: Sequence[str],
+    files: Sequence[File],
+    other_names: Mapping[str, Collection[str]] = {},
+    *,
+    may_be_absent: bool = False,
 ) -> Selection[File]:
     """Gives the files that the globs choose. With no glob, or only `!` ones, it starts from all.
 
     A glob that does nothing is usually a typo, so it raises an `EtlError`. With `may_be_absent`,
-    one that matches no file is allowed.
+    one that matches no file is allowed. An external also matches by its `other_names`.
     """
     parsed = [_Glob(glob) for glob in globs]
-    names = _Names(files)
+    names = _Names(files, other_names)
     hits = [names.matching(glob) for glob in parsed]
 
     starts_from_all = all(glob.takes_out for glob in parsed)
@@ -125,31 +129,34 @@ class _Glob:
 
 
 class _Names:
-    """The text by which each file is matched, under its place in the list of files."""
+    """The texts by which files are matched, each with its file's place in the list."""
 
-    def __init__(self, files: Sequence[Named]) -> None:
-        self.exact: dict[int, str] = {}
-        self.any_case: dict[int, str] = {}
-        self.pathless: dict[int, str] = {}
+    def __init__(self, files: Sequence[Named], other_names: Mapping[str, Collection[str]]) -> None:
+        self.exact: list[tuple[int, str]] = []
+        self.any_case: list[tuple[int, str]] = []
+        self.pathless: list[tuple[int, str]] = []
         for place, file in enumerate(files):
             if file.kind != "external":
-                self.exact[place] = _comparable(file.path or file.label).lstrip("/")
+                name = _comparable(file.path or file.label).lstrip("/")
+                self.exact.append((place, name))
                 if not file.path:
-                    self.pathless[place] = base_name(self.exact[place])
-            elif file.label in STANDARD_HEADERS:  # so that Qt's Q* does not match <queue>
-                self.exact[place] = file.label
-            else:  # on Windows and macOS, <Windows.h> and <windows.h> are one file
-                self.any_case[place] = _comparable(file.label.replace("\\", "/")).lstrip("/")
+                    self.pathless.append((place, base_name(name)))
+                continue
+            # On Windows and macOS, <Windows.h> and <windows.h> are one file. But Qt's Q* must not
+            # match <queue>.
+            names = self.exact if file.label in STANDARD_HEADERS else self.any_case
+            for name in (file.label, *other_names.get(file.label, ())):
+                names.append((place, _comparable(name.replace("\\", "/")).lstrip("/")))
 
     def matching(self, glob: _Glob) -> tuple[set[int], set[int]]:
         """The files that match, and those together with the ones that would with some path."""
-        sure = {place for place, name in self.exact.items() if glob.exact.search(name)}
-        sure |= {place for place, name in self.any_case.items() if glob.any_case.search(name)}
-        perhaps = {place for place, name in self.pathless.items() if glob.could_match(name)}
+        sure = {place for place, name in self.exact if glob.exact.search(name)}
+        sure |= {place for place, name in self.any_case if glob.any_case.search(name)}
+        perhaps = {place for place, name in self.pathless if glob.could_match(name)}
         return sure, sure | perhaps
 
     def hint(self, glob: _Glob) -> str:
         """For a glob that matches nothing: a file that it would match but for case or depth."""
         deeper = _Glob(f"**/{glob.body.lstrip('/')}").any_case
-        near = next((name for name in self.exact.values() if deeper.search(name)), None)
+        near = next((name for _, name in self.exact if deeper.search(name)), None)
         return f" The nearest is {near}." if near else ""

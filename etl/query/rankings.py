@@ -17,6 +17,7 @@ from etl.query.files import File, Kind, all_files
 from etl.query.globs import only_and_exclude, select
 from etl.query.results import Result
 from etl.query.snapshot import LoadedSnapshot
+from etl.query.spellings import names_of_externals
 
 _NO_LIMIT = 2**31 - 1
 
@@ -79,7 +80,8 @@ def files_in_scope(snapshot: LoadedSnapshot, scope: Scope) -> Result[File]:
     files = all_files(snapshot)
     caveats: list[Caveat] = []
     if scope.has_globs:
-        selection = select(only_and_exclude(scope.only, scope.exclude), files)
+        globs = only_and_exclude(scope.only, scope.exclude)
+        selection = select(globs, files, names_of_externals(snapshot, files))
         files = selection.matched
         if selection.perhaps:
             caveats.append(UnknownPaths(len(selection.perhaps)))

@@ -6,6 +6,7 @@ import pytest
 from benchmarks.generate import write_xml
 from etl.cli import run
 from tests.support import SEEDS, trees, truth
+from tests.support.compiler import write_build
 from tests.support.doxygen import run_doxygen
 from tests.support.sample import PROJECT
 from tests.support.trees import filler, load_build, load_listings
@@ -139,6 +140,30 @@ def test_a_budget_in_lines_is_unsettled_where_a_file_has_no_listing(etl, check, 
     etl("load", site / "html")  # by default, only headers have listings there
     rows = findings(check, "[[budget]]\nmax_lines = 1000")
     assert [row[:2] for row in rows] == [("unsettled", f"src/{n}.cpp") for n in ("main", "tool")]
+
+
+@pytest.mark.parametrize(
+    ("forbidden", "offenders"),
+    [
+        ("db/*", ["long.c", "short.c"]),  # one header in two spellings
+        ("net/socket.h", ["inner.c", "wrapped.c"]),  # behind "socket.h", and #include_next
+        ("sdk/**", []),  # a folder above all that are searched
+    ],
+)
+def test_a_compilers_external_is_forbidden_by_any_of_its_names(etl, check, forbidden, offenders):
+    sdk = {"db/client.h": "", "net/socket.h": "", "net/all.h": '#include "socket.h"\n'}
+    trees.write_tree(sdk, Path("sdk"))
+    files = {
+        "short.c": "#include <client.h>\n",
+        "long.c": "#include <db/client.h>\n",
+        "inner.c": "#include <net/all.h>\n",
+        "wrapped.c": "#include <net/socket.h>\n",
+        "compat/net/socket.h": "#include_next <net/socket.h>\n",
+    }
+    etl("load", write_build("project", files, flags="-Icompat -I../sdk -I../sdk/db"))
+    rule = f'[[forbid]]\nfiles = "*.c"\nheaders = "{forbidden}"\nmay_be_absent = true'
+    assert [row[:2] for row in findings(check, rule)] == [("breach", file) for file in offenders]
+    assert etl.json("why", "long.c", "db/client.h")[0]["header"] == "client.h"
 
 
 def test_a_source_is_judged_by_its_own_translation_unit(etl, check):

@@ -14,6 +14,7 @@ from etl.query.file_sets.reach import FileSet, Numbering, Reach
 from etl.query.files import File
 from etl.query.globs import NoMatchError, Selection, select
 from etl.query.include_graph import IncludeGraph, Step
+from etl.query.spellings import names_of_externals
 
 
 def check_forbid(rule: Forbid, scope: RuleScope) -> Iterator[Finding]:
@@ -54,7 +55,9 @@ def check_forbid(rule: Forbid, scope: RuleScope) -> Iterator[Finding]:
 
 
 def _headers(rule: Forbid, graph: LazyGraph, *, may_be_absent: bool) -> Selection[File]:
-    return select(as_list(rule.headers), list(graph.files.values()), may_be_absent=may_be_absent)
+    files = list(graph.files.values())
+    other_names = names_of_externals(graph.snapshot, files)
+    return select(as_list(rule.headers), files, other_names, may_be_absent=may_be_absent)
 
 
 def _is_in_project(glob: str, matched: list[File]) -> bool:
