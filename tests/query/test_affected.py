@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 from tests.support import SEEDS, need_program, trees, truth
+from tests.support.compiler import write_build
 from tests.support.sample import PROJECT
 from tests.support.trees import filler, load_build, load_listings, write_tree
 
@@ -81,6 +82,31 @@ def test_a_source_whose_list_may_be_short_is_listed_in_case(etl):
     assert "Listed in case" in err
     assert "may lack whole files" in err
     assert etl("affected", "README.md") == ""
+
+
+def test_a_path_that_is_no_file_of_the_snapshot_can_still_change_a_build(etl, tmp_path):
+    files = {
+        "module.c": '#include "third_party/lib/lib.h"\n',
+        "link.c": "#include <config.h>\n",
+        "folder_link.c": "#include <sdk/api.h>\n",
+        "template.c": '#include "version.h"\n',
+        "hidden.c": "#include <stddef.h>\n",
+        **dict.fromkeys(["third_party/lib/lib.h", "cfg/linux.h", "v2/api.h", "version.h"], ""),
+    }
+    database = write_build("project", files, flags="-Iinc")
+    (tmp_path / "project/inc").mkdir()
+    (tmp_path / "project/inc/config.h").symlink_to("../cfg/linux.h")
+    (tmp_path / "project/inc/sdk").symlink_to("../v2")
+    etl("load", database)
+    changes = {
+        "third_party/lib": "module.c",
+        "inc/config.h": "link.c",
+        "inc/sdk": "folder_link.c",
+        "version.h.in": "template.c",
+        "inc/stddef.h": "hidden.c",
+        "docs/lib.md": "",
+    }
+    assert {path: etl("affected", path).strip() for path in changes} == changes
 
 
 def test_a_compiler_knows_which_sources_take_an_include(etl):

@@ -68,9 +68,10 @@ def _unquoted(line: str) -> str:
 
 def _notes(found: Affected, snapshot: LoadedSnapshot) -> Iterator[str]:
     for path in found.unknown_paths:
-        yield f"Snapshot {snapshot.name} has no file {path}. It may be new, deleted or not built."
+        yield f"Snapshot {snapshot.name} has no file {path}. It may be new, not built, or a link."
     for path, labels in list(found.taken_as.items())[:_MOST_NAMED]:
-        yield f"{path} is taken to be {' and '.join(labels)}."
+        named = " and ".join(labels) if len(labels) < 4 else f"{len(labels):,} files"
+        yield f"{path} is taken to be {named}."
     if (more := len(found.taken_as) - _MOST_NAMED) > 0:
         yield f"Matched likewise by the end of the path: {more:,} more."
     if found.in_doubt:
