@@ -7,7 +7,7 @@ from etl.verify.build import ScratchBuild
 from etl.verify.compiled import Compiled, Failure
 from etl.verify.lost_names import lost_name
 from etl.verify.objects import code_change, symbol_change
-from etl.verify.preprocessed import Preprocessed, text_change
+from etl.verify.preprocessed import Preprocessed, loses_used_attribute, text_change
 from etl.verify.units import CheckedUnit
 
 _FLAGS_THAT_RECORD_LINES = ("-fsanitize", "-fprofile")
@@ -44,8 +44,11 @@ def check(
         file, difference = text
         within = "" if file == unit.path else f" in {build.label(unit.path)}"
         return Failure(f"{build.label(file)} would preprocess differently{within}: {difference}")
-    if change := code_change(before.compiled.object_code(), compiled.object_code()):
+    objects = before.compiled.object_code(), compiled.object_code()
+    if change := code_change(*objects):
         return _failure(build, unit, change)
+    if objects[0] != objects[1] and loses_used_attribute(before.preprocessed, output):
+        return _failure(build, unit, "would lose code or data that has the attribute `used`")
     if lost := lost_name(before.preprocessed, output, build.texts):
         file, name = lost
         return Failure(f"{build.label(file)} uses {name} in a macro or in skipped code")

@@ -19,6 +19,7 @@ _PLAIN = re.compile(r"\.(text|[lst]?data|[lst]?bss|l?rodata)\.|\.rodata$")
 _DESCRIPTIVE = re.compile(r"\.(group|eh_frame|sframe|(sh)?strtab|llvm_addrsig|debug_.*)$")
 _INITIALISERS = (".init_array", ".ctors")
 _STREAM_SETUP = {"_ZNSt8ios_base4InitC1Ev", "_ZNSt8ios_base4InitD1Ev"}
+_STREAM_SETUP_CHECK = "_ZSt21ios_base_library_initv"  # what <iostream> needs from GCC 13 on
 _RUNTIME = {"__cxa_atexit", "__dso_handle", "_GLOBAL_OFFSET_TABLE_", "__stack_chk_fail"}
 _STREAM_SETUP_SIZE = 1  # one object of an empty class
 
@@ -62,6 +63,9 @@ def code_change(before: bytes, after: bytes) -> str | None:
             if root.startswith(_INITIALISERS):
                 return "would run other static initialisers"
             return f"would compile to other code or data for {_readable(root)}"
+    # Even a need that no code acts on makes the linker take a member from a static library.
+    if dropped := _needs(old) - _needs(new) - _STREAM_SETUP - _RUNTIME - {_STREAM_SETUP_CHECK}:
+        return f"would no longer make the linker look for {_readable(min(dropped))}"
     return None
 
 

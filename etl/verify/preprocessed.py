@@ -1,5 +1,6 @@
 """What the preprocessor made of one command, in a form that can be compared before and after."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
@@ -12,6 +13,9 @@ from etl.extract.compiler.output import Echo, Piece, code_blocks, read_piece, sp
 PREPROCESS = ("-E", "-dI", "-dD")
 
 _LINE_NUMBER_BUILTINS = (b"__builtin_LINE", b"__builtin_source_location")
+_MARKED_AS_USED = re.compile(
+    rb"^(?!#).*(?:__attribute__ ?\(\((?:[^;]*, ?)? ?|gnu::)_*(?:used|retain)_*\b", re.MULTILINE
+)
 
 
 class FollowedInclude(NamedTuple):
@@ -121,6 +125,11 @@ def text_change(
                 verb = "skips" if spelling in old_spellings else "obeys"
                 return path, f"it now {verb} its #include of {spelling}"
     return None
+
+
+def loses_used_attribute(before: Preprocessed, after: Preprocessed) -> bool:
+    """Whether code is gone that was marked to stay in the program even though nothing uses it."""
+    return any(map(_MARKED_AS_USED.search, set(before.pieces).difference(after.pieces)))
 
 
 class _OpenFile(NamedTuple):

@@ -12,7 +12,7 @@ from etl.extract.compiler.commands import read_commands
 from etl.extract.compiler.running import CORES, Compilers
 from etl.records.listing import Directive
 from etl.verify.build import ScratchBuild
-from etl.verify.generated import generated_files
+from etl.verify.generated import copies, generated_files
 from etl.verify.patch import patch_of
 from etl.verify.results import Candidate, CutVerdict, Findings, Plan, SearchProgress
 from etl.verify.source_text import SourceText
@@ -82,6 +82,7 @@ class _Judge:
         self._build = build
         own = [path for path in build.texts if path.startswith(f"{build.root}/")]
         self._generated = generated_files(own, build.root) | (build.texts.keys() - own)
+        self._copies = copies(build.texts, self._generated)
         self._included = build.included_files()
         sources = len({unit.path for unit in build.preprocessed if not unit.is_header})
         self._least_saving = max(1, _LEAST_SAVING * build.line_count() / max(1, sources))
@@ -117,7 +118,8 @@ class _Judge:
         if any(map(source.is_marked_to_keep, includes)):
             return CutVerdict(candidate, "untried", reason="an IWYU pragma says to keep it")
         deletions = [source.deletion(include) for include in includes]
-        trial = Trial(self._build, candidate, deletions, self._generated, self._failures)
+        not_to_edit = self._generated | self._copies.keys()
+        trial = Trial(self._build, candidate, deletions, not_to_edit, self._failures)
         return trial.run(self._least_saving)
 
     def _obstacle(self, path: str) -> str | None:
@@ -125,6 +127,8 @@ class _Judge:
         build = self._build
         if path in self._generated:
             return "the file seems to be generated"
+        if path in self._copies:
+            return f"the build seems to copy it to {build.label(self._copies[path])}"
         for unit, failure in build.unreadable.items():
             if path == unit.path or path in self._included:
                 source = build.label(unit.path)

@@ -33,13 +33,13 @@ class Trial:
         build: ScratchBuild,
         candidate: Candidate,
         deletions: list[TextEdit],
-        generated: Collection[str],
+        not_to_edit: Collection[str],
         failures: Counter[CheckedUnit],
     ) -> None:
         """Takes the edits that cut it, the files not to edit, and each unit's failures so far."""
         self._build = build
         self._candidate = candidate
-        self._generated = generated
+        self._not_to_edit = not_to_edit
         self._failures = failures
         self._path = build.path_of(candidate.file)
         self._deletions = deletions
@@ -99,7 +99,7 @@ class Trial:
         return check(self._build, unit, Passed(self._build.preprocessed[unit], compiled), changes)
 
     def _move_into(self, unit: CheckedUnit) -> bool:
-        if unit.is_header or unit.path in (self._path, *self._generated):
+        if unit.is_header or unit.path in (self._path, *self._not_to_edit):
             return False
         route = self._route(unit)
         if move := route and move_into(unit, route, self._build.texts):

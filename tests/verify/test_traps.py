@@ -135,6 +135,40 @@ def test_what_nothing_uses_may_leave_the_object(etl, compiler):
     assert set(Project(etl, files, compiler).load().outcomes().values()) == {"delete"}
 
 
+@both_compilers
+def test_what_is_there_only_for_the_linker_stays(etl, compiler):
+    used = "__attribute__((used))"
+    bodies = {
+        "anchor": f"extern int plugin;\nstatic int *const anchor {used} = &plugin;",
+        "undefined": '__asm__(".globl plugin");',
+        "stamp": f'static const char stamp[] {used} = "@(#) 1.2";',
+        "spare": "#define KEEP __attribute__((used))\nint spare(void) __attribute__((unused));",
+    }
+    files = {f"{name}.h": heavy(name, body) for name, body in bodies.items()}
+    files |= {f"{name}.c": f'#include "{name}.h"\nint in_{name};\n' for name in bodies}
+    reasons = {
+        ("anchor.c", "anchor.h"): "make the linker look for plugin",
+        ("undefined.c", "undefined.h"): "make the linker look for plugin",
+        ("stamp.c", "stamp.h"): "the attribute `used`",
+    }
+    assert_needed(Project(etl, files, compiler), reasons)
+
+
+def test_a_header_that_the_build_copies_is_left_alone(etl):
+    files = {
+        "api.h": '#include "io.h"\n',
+        "io.h": heavy("io"),
+        "lib.c": '#include "api.h"\nint lib;\n',
+        "example.c": "#include <copied/api.h>\nint example(void) { return io_1(); }\n",
+    }
+    project = Project(etl, files, flags=["-I.", "-I../project"])
+    (project.build / "copied").mkdir()
+    (project.build / "copied/api.h").write_text(files["api.h"])
+    verdict = project.load().verify()["api.h", "io.h"]
+    assert (verdict["verdict"], "seems to copy it" in verdict["reason"]) == ("untried", True)
+    assert etl("affected", "api.h").split() == ["example.c", "lib.c"]
+
+
 def test_iostream_stays_where_a_static_initialiser_may_print(etl):
     """Before GCC 13, the header is what makes `std::cout` ready for such a call."""
     version = subprocess.check_output(["g++", "-dumpversion"], text=True)
