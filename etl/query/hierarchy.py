@@ -91,15 +91,21 @@ def tree(snapshot: LoadedSnapshot, root: Found, *, externals: bool) -> Result[Br
     # From a compiler, an external can include a file of the project. Such a one must be shown.
     every_pull_in = {row.label: row for row in headers(snapshot, root, externals=True).rows}
     chains = graph_below(snapshot, root.file).chains_from(label, possible=True)
+    has_possible_step = {label: False}
+    for header, step in chains.nearest.items():
+        has_possible_step.setdefault(header, step.is_possible or has_possible_step[step.file])
+
     children: defaultdict[str, dict[str, Step]] = defaultdict(dict)
-    unchained = []
-    for pull_in in pull_ins.values():
-        chain = chains.chain(pull_in.label)
-        if chain and any(step.is_possible for step in chain) == pull_in.is_possible:
-            for step in chain:
-                children[step.file][step.header] = step
-        else:
+    placed, unchained = {label}, []
+    for header, pull_in in pull_ins.items():
+        if has_possible_step.get(header) != pull_in.is_possible:
             unchained.append(Branch(pull_in, None))
+            continue
+        while header not in placed:  # up its chain, until that joins the tree
+            placed.add(header)
+            step = chains.nearest[header]
+            children[step.file][header] = step
+            header = step.file
 
     def last_first(file: str) -> list[Step]:
         steps = children[file].values()

@@ -41,7 +41,8 @@ class Chains(NamedTuple):
     """The best chain between a root and each file that it reaches, or that reaches it."""
 
     root: str
-    # For each such file, the step of its chain that touches it. In a cycle the root has one too.
+    # For each such file, nearest first, the step of its chain that touches it. In a cycle the root
+    # has one too.
     nearest: dict[str, Step]
     starts_at_root: bool
 

@@ -28,8 +28,11 @@ SELECT
     pulled.depth,
     file_summary.completeness,
     pulled.certainty,
-    headers.line_count
+    -- For a LEFT JOIN, SQLite would read all of this view once for each header.
+    (
+        SELECT headers.line_count FROM headers
+        WHERE headers.snapshot = pulled.snapshot AND headers.header = pulled.header
+    ) AS line_count
 FROM pulled
 LEFT JOIN file_summary ON pulled.snapshot = file_summary.snapshot AND file_summary.file = :file
-LEFT JOIN headers ON pulled.snapshot = headers.snapshot AND pulled.header = headers.header
 ORDER BY pulled.snapshot ASC, pulled.certainty DESC, pulled.depth ASC NULLS LAST, pulled.header ASC
