@@ -81,7 +81,7 @@ def test_rankings_have_the_order_of_the_commands(etl, report):
 
 
 def test_a_table_sorts_all_its_rows_both_ways(etl, report):
-    etl.load_project({f"s{n:02}.cpp": [f"x{i}" for i in range(n)] for n in range(30)})
+    etl.load_project({f"s{n:02}.cpp": [f"x{i}.h" for i in range(n)] for n in range(30)})
     report.open()
     assert report.rows("#heaviest")[0] == ["s29.cpp", "30", "29"]
     report.press("#heaviest", "Lines")
