@@ -42,7 +42,9 @@ def running_server(programs, *, durable=False):
         run(
             "initdb", "-N", "-Uetl", "-EUTF8", "--no-locale", "-Ascram-sha-256", "--pwfile=password"
         )
-        settings = f"-h 127.0.0.1 -p {port} -k {folder}" + ("" if durable else " -F")
+        settings = f"-h 127.0.0.1 -p {port} -k {folder} -c timezone=GMT" + (
+            "" if durable else " -F"
+        )
         run("pg_ctl", "-w", "-l", "log", "-o", settings, "start")
         try:
             yield f"postgresql://etl:{PASSWORD}@127.0.0.1:{port}"
