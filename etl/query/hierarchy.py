@@ -89,7 +89,8 @@ def tree(snapshot: LoadedSnapshot, root: Found, *, externals: bool) -> Result[Br
     label = root.file.label
     pull_ins = {pull_in.label: pull_in for pull_in in result.rows}
     # From a compiler, an external can include a file of the project. Such a one must be shown.
-    every_pull_in = {row.label: row for row in headers(snapshot, root, externals=True).rows}
+    with_externals = result if externals else headers(snapshot, root, externals=True)
+    every_pull_in = {row.label: row for row in with_externals.rows}
     chains = graph_below(snapshot, root.file).chains_from(label, possible=True)
     has_possible_step = {label: False}
     for header, step in chains.nearest.items():
