@@ -29,6 +29,11 @@ class Step(NamedTuple):
         """Whether the include is only possible, and not sure."""
         return self.evidence == "possible"
 
+    @property
+    def reason_beyond_condition(self) -> str | None:
+        """The reason, unless the condition says it already: that is why a line is skipped."""
+        return None if self.reason == "skipped" and self.condition else self.reason
+
 
 class Include(NamedTuple):
     """The two ends of a direct include."""

@@ -21,8 +21,8 @@ _REASONS = {
 def when_taken(step: Step) -> str:
     """Gives what an include depends on, such as `if defined(_WIN32)`. Empty if on nothing."""
     parts = [f"if {step.condition}"] if step.condition else []
-    if step.reason and not (step.reason == "skipped" and step.condition):
-        parts.append(_REASONS[step.reason])
+    if reason := step.reason_beyond_condition:
+        parts.append(_REASONS[reason])
     return "; ".join(parts)
 
 

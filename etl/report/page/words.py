@@ -33,8 +33,8 @@ _WHY_POSSIBLE = {
 def step_note(step: Step) -> str:
     """Gives what to say beside one include of a chain. It is empty for a plain line."""
     notes = [f"under #if {step.condition}"] if step.condition else []
-    if step.reason and not (step.reason == "skipped" and step.condition):
-        notes.append(_WHY_POSSIBLE[step.reason])
+    if reason := step.reason_beyond_condition:
+        notes.append(_WHY_POSSIBLE[reason])
     if step.evidence == "deduced":
         notes.append("deduced from the layout of Doxygen's picture")
     if step.evidence == "forced":
