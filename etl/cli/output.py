@@ -8,9 +8,9 @@ from typing import NamedTuple
 import click
 
 from etl.cli.render import Rows, csv_chunks, json_chunks, markdown_table, markdown_text, table_lines
-from etl.cli.wording.notes import in_words
 from etl.query.results import Result
 from etl.safe_text import printable
+from etl.wording.notes import in_words
 
 FORMATS = ("table", "csv", "json", "markdown")
 

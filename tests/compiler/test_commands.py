@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from etl import limits
-from etl.extract.compiler import words
-from etl.extract.compiler.commands import read_commands
-from etl.extract.compiler.running import Compilers
+from etl.toolchain import words
+from etl.toolchain.commands import read_commands
+from etl.toolchain.running import Compilers
 from tests.support import need_program
 from tests.support.compiler import (
     both_compilers,

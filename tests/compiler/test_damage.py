@@ -12,15 +12,15 @@ from pathlib import Path
 import pytest
 
 from etl.errors import EtlError
-from etl.extract.compiler.commands import read_commands
-from etl.extract.compiler.layout import find_layout
-from etl.extract.compiler.output import read_piece, split_pieces
 from etl.extract.compiler.reading import read_build
-from etl.extract.compiler.running import Compilers, Finished
-from etl.extract.compiler.tracing import PREPROCESS
 from etl.records.snapshot import Options
+from etl.toolchain.commands import read_commands
+from etl.toolchain.layout import find_layout
+from etl.toolchain.output import read_piece, split_pieces
+from etl.toolchain.running import Compilers, Finished
+from etl.toolchain.tracing import PREPROCESS
 from etl.transform.snapshot import transform
-from etl.verify.preprocessed import read_output
+from etl.trials.workspace.preprocessed import read_output
 from etl.workers import Workers
 from tests.extract.test_damage import CASES, mutate
 from tests.support.compiler import both_compilers, write_build

@@ -8,8 +8,8 @@ import subprocess
 import pytest
 
 from etl import limits
+from etl.c_text.directives import scan
 from etl.errors import DamagedDocumentError
-from etl.extract.directives import scan
 from tests.support import need_program
 
 

@@ -9,13 +9,13 @@ import click
 
 from etl.cli.options import snapshot_option, with_database, with_output
 from etl.cli.output import Output
-from etl.cli.wording.notes import in_words
 from etl.database.address import Database
 from etl.errors import EtlError
 from etl.phrases import counted
 from etl.query.affected import Affected, affected
 from etl.query.caveats import FilesMayBeMissing, NoSources, SnapshotInDoubt
 from etl.query.snapshot import LoadedSnapshot, open_snapshot
+from etl.wording.notes import in_words
 
 _MOST_NAMED = 20
 

@@ -4,12 +4,12 @@ import click
 
 from etl.cli.options import with_database, with_output, with_snapshot
 from etl.cli.output import Output, is_for_people
-from etl.cli.wording.notes import in_words
 from etl.database.address import Database
 from etl.database.reading import reading
 from etl.query.caveats import FilesMayBeMissing, UnionOverBuild
 from etl.query.rankings import Scope, files_in_scope
 from etl.query.snapshot import LoadedSnapshot, Problem, list_snapshots
+from etl.wording.notes import in_words
 
 _SNAPSHOT_COLUMNS = ["snapshot", "file_count", "partial_file_count", "include_count", "pair_count"]
 _SNAPSHOT_COLUMNS += ["problem_count", "loaded_at", "source", "input_kind", "total_lines"]

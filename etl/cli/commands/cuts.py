@@ -70,7 +70,7 @@ def cuts(
         raise click.UsageError("The verdicts go to standard output, so -o needs a file's name.")
     if verify:
         from etl.cli.commands.verify import verified_cuts
-        from etl.verify.candidates import plan_for
+        from etl.trials.candidates import plan_for
 
         with open_snapshot(database, snapshot) as opened:
             plan = plan_for(opened, scope, most=most, by_lines=by_lines)

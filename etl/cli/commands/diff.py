@@ -8,7 +8,6 @@ import click
 from etl.cli.options import externals_option, limit_option, with_database, with_output
 from etl.cli.output import Output, is_for_people
 from etl.cli.wording import changes as words
-from etl.cli.wording.notes import in_words
 from etl.database.address import Database
 from etl.database.reading import reading
 from etl.query.caveats import Caveat, ExternalsHaveNoSize
@@ -16,6 +15,7 @@ from etl.query.compare.diff import Diff, Resized, Size, compare
 from etl.query.file_sets.measures import Unit
 from etl.query.include_graph import Step
 from etl.query.snapshot import LoadedSnapshot
+from etl.wording.notes import in_words
 
 
 class _Row(NamedTuple):

@@ -7,12 +7,12 @@ import click
 from etl.cli.options import by_option, snapshot_option, with_database, with_scope
 from etl.cli.output_files import output_file
 from etl.cli.render import csv_chunks
-from etl.cli.wording.notes import in_words
 from etl.database.address import Database
 from etl.errors import EtlError
 from etl.query.rankings import Scope
 from etl.query.snapshot import open_snapshot
 from etl.safe_text import printable
+from etl.wording.notes import in_words
 
 
 @click.command()

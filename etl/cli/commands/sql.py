@@ -7,12 +7,12 @@ import click
 from etl.cli.options import format_option, with_database
 from etl.cli.output import Output, show, text_of
 from etl.cli.standard_output import spooled
-from etl.cli.wording.notes import in_words
 from etl.database.address import Database
 from etl.database.reading import reading
 from etl.errors import EtlError
 from etl.query.sql.own_sql import run_own_sql
 from etl.query.sql.recipes import find_recipe, recipes, run_recipe
+from etl.wording.notes import in_words
 
 
 @click.command()

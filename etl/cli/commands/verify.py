@@ -18,8 +18,8 @@ from etl.cli.output_files import output_file
 from etl.cli.render import place
 from etl.phrases import counted
 from etl.safe_text import printable
-from etl.verify.results import CutVerdict, Findings, Outcome, Plan, SearchProgress
-from etl.verify.search import search
+from etl.trials.results import CutVerdict, Findings, Outcome, Plan, SearchProgress
+from etl.trials.search import search
 
 _COLUMNS = ["file", "line", "header", "verdict", "saved_lines", "moved_to", "reason"]
 _STAGES = {"reading": "Reading the build", "copying": "Checking the copy", "trying": "Trying"}

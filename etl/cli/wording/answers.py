@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from etl.cli.output import Output, is_for_people, output_of, preformatted, table_in
 from etl.cli.render import place
 from etl.cli.wording import diagrams
-from etl.cli.wording.notes import in_words
 from etl.query.caveats import ExternalsNotRead, PossibleLeftOut
 from etl.query.files import File
 from etl.query.hierarchy import Branch, Link
 from etl.query.pull_ins import PullIn
 from etl.query.results import Result
+from etl.wording.notes import in_words
 
 # What --possible adds to CSV and JSON. The last three describe the first possible include on the
 # way, but `condition` joins the conditions of them all.

@@ -8,11 +8,11 @@ from etl.cli.output import Output, is_for_people
 from etl.cli.render import markdown_text
 from etl.cli.wording import changes as words
 from etl.cli.wording.findings import detail, first_line
-from etl.cli.wording.notes import in_words
 from etl.phrases import counted
 from etl.query.caveats import ExternalsHaveNoSize
 from etl.query.check import Verdict
 from etl.query.check.findings import Finding, Grew
+from etl.wording.notes import in_words
 
 _MOST_IN_A_COMMENT = 50
 

@@ -12,17 +12,17 @@ from typing import Any
 import msgspec
 
 from etl import limits
+from etl.c_text.directives import scan
 from etl.errors import DamagedDocumentError, EtlError
-from etl.extract.compiler import system_text
-from etl.extract.compiler.commands import Command, read_commands
-from etl.extract.compiler.layout import find_layout
-from etl.extract.compiler.running import Compilers, Finished
-from etl.extract.compiler.tracing import PREPROCESS, Trace, Tracer
-from etl.extract.directives import scan
 from etl.records.compiler import Build, Layout, Reading, Unit
 from etl.records.listing import Directive
 from etl.records.progress import Progress
 from etl.records.snapshot import Origin
+from etl.toolchain import system_text
+from etl.toolchain.commands import Command, read_commands
+from etl.toolchain.layout import find_layout
+from etl.toolchain.running import Compilers, Finished
+from etl.toolchain.tracing import PREPROCESS, Trace, Tracer
 
 _FIRST_ENTRY = re.compile(r'\s*\[\s*\{\s*"(directory|file|command|arguments|output)"')
 

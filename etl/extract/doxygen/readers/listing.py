@@ -8,8 +8,8 @@ By default Doxygen leaves out documentation comments, so that line numbers have 
 import re
 
 from etl import limits
+from etl.c_text.directives import scan
 from etl.errors import DamagedDocumentError
-from etl.extract.directives import scan
 from etl.extract.doxygen.readers.markup import without_entities
 from etl.records.listing import Listing
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from etl.extract.compiler import flags
-from etl.extract.compiler.commands import Command
-from etl.extract.compiler.output import Echo, Piece, read_piece, split_pieces
-from etl.extract.compiler.running import Finished
-from etl.extract.compiler.search_path import Disk, SearchPath
 from etl.records.compiler import Include, Reading
+from etl.toolchain import flags
+from etl.toolchain.commands import Command
+from etl.toolchain.output import Echo, Piece, read_piece, split_pieces
+from etl.toolchain.running import Finished
+from etl.toolchain.search_path import Disk, SearchPath
 
 # -v lists the search path. -w keeps -Werror from failing on flags that -E has no use for.
 PREPROCESS = ("-E", "-dI", "-v", "-w")

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from etl.extract.compiler import flags
-from etl.extract.compiler.commands import Command
 from etl.file_kinds import HEADER_EXTENSIONS, base_name, extension
+from etl.toolchain import flags
+from etl.toolchain.commands import Command
 
 # Any new warning counts against a cut, so none has to stop the compiler, and none may be hidden.
 _SILENCES_OR_STOPS = re.compile(r"-w|--no-warnings|-Werror(-.*)?")

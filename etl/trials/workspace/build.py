@@ -8,14 +8,20 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from etl.extract.compiler.commands import Command
-from etl.extract.compiler.running import Compilers, Finished
-from etl.extract.compiler.system_text import from_unicode, to_unicode
-from etl.verify.compiled import Compiled, Failure
-from etl.verify.preprocessed import PREPROCESS, Preprocessed, files_read, read_output, source_size
-from etl.verify.results import SearchProgress, Stage
-from etl.verify.scratch import Scratch
-from etl.verify.units import OBJECT_FLAGS, CheckedUnit, header_units, source_unit
+from etl.toolchain.commands import Command
+from etl.toolchain.running import Compilers, Finished
+from etl.toolchain.system_text import from_unicode, to_unicode
+from etl.trials.results import SearchProgress, Stage
+from etl.trials.workspace.compiled import Compiled, Failure
+from etl.trials.workspace.preprocessed import (
+    PREPROCESS,
+    Preprocessed,
+    files_read,
+    read_output,
+    source_size,
+)
+from etl.trials.workspace.scratch import Scratch
+from etl.trials.workspace.units import OBJECT_FLAGS, CheckedUnit, header_units, source_unit
 
 T = TypeVar("T")
 

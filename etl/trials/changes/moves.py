@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import reduce
 from typing import NamedTuple
 
-from etl.extract.compiler import flags
-from etl.extract.conditions import both
-from etl.verify.preprocessed import Route
-from etl.verify.source_text import SourceText, TextEdit
-from etl.verify.units import CheckedUnit
+from etl.c_text.conditions import both
+from etl.toolchain import flags
+from etl.trials.changes.source_text import SourceText, TextEdit
+from etl.trials.workspace.preprocessed import Route
+from etl.trials.workspace.units import CheckedUnit
 
 
 class Move(NamedTuple):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from etl.extract.compiler.flags import Flag, name_of
+from etl.toolchain.flags import Flag, name_of
 
 
 def with_plain_headers(

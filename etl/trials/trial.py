@@ -4,14 +4,14 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from etl.verify.build import ScratchBuild, size_of
-from etl.verify.checks import Passed, check, confirm
-from etl.verify.compiled import Compiled, Failure
-from etl.verify.moves import Move, move_into
-from etl.verify.preprocessed import Route
-from etl.verify.results import Candidate, CutVerdict
-from etl.verify.source_text import TextEdit, edited
-from etl.verify.units import CheckedUnit
+from etl.trials.changes.moves import Move, move_into
+from etl.trials.changes.source_text import TextEdit, edited
+from etl.trials.checks.unit import Passed, check, confirm
+from etl.trials.results import Candidate, CutVerdict
+from etl.trials.workspace.build import ScratchBuild, size_of
+from etl.trials.workspace.compiled import Compiled, Failure
+from etl.trials.workspace.preprocessed import Route
+from etl.trials.workspace.units import CheckedUnit
 
 # An include moves into a few sources: this many, or this share of those that read its file.
 _FEW_SOURCES = 8

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from etl import limits
+from etl.c_text.conditions import Branch, Group, join_conditions, next_branch, undefined_macro
+from etl.c_text.lexing import SOFT_BREAK, count_breaks, without_comments
 from etl.errors import DamagedDocumentError
-from etl.extract.c_text import SOFT_BREAK, count_breaks, without_comments
-from etl.extract.conditions import Branch, Group, join_conditions, next_branch, undefined_macro
 from etl.records.listing import Directive, Form, Listing
 
 _DIRECTIVE = re.compile(r"\n[^\S\n]*+(?:#|%:)([^\n]*)")

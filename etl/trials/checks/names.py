@@ -9,8 +9,8 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from etl.extract.c_text import without_comments
-from etl.verify.preprocessed import Preprocessed
+from etl.c_text.lexing import without_comments
+from etl.trials.workspace.preprocessed import Preprocessed
 
 _NAME = re.compile(r"\b[A-Za-z_]\w*")
 _STRING_OR_INCLUDE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#\s*(?:include|import).*')

@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from etl.extract.c_text import SOFT_BREAK, without_comments
-from etl.extract.compiler import system_text
-from etl.extract.directives import scan
+from etl.c_text.directives import scan
+from etl.c_text.lexing import SOFT_BREAK, without_comments
 from etl.file_kinds import base_name
 from etl.records.listing import Directive
+from etl.toolchain import system_text
 
 _GAP = rb"(?:[ \t]|\\\r?\n|/\*.*?\*/)*"
 _INCLUDE = re.compile(rb"(?:#|%:)" + _GAP + rb"\w+" + _GAP + rb'(?:"[^"]*"|<[^>]*>|\w+(?:\(.*\))?)')

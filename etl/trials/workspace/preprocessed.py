@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from etl.extract.compiler.output import Echo, Piece, code_blocks, read_piece, split_pieces
+from etl.toolchain.output import Echo, Piece, code_blocks, read_piece, split_pieces
 
 # With the definitions of macros, as a header can define another one and still use none of them.
 PREPROCESS = ("-E", "-dI", "-dD")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from etl import limits
 from etl.errors import DamagedDocumentError
-from etl.extract.compiler import system_text
+from etl.toolchain import system_text
 
 # `shlex` reads a character at a time, which takes seconds on the commands of a large build.
 _QUOTED = r"""\\(.)|"((?:[^"\\]|\\.)*+)"|'([^']*+)'"""

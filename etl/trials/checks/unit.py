@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from etl.verify.build import ScratchBuild
-from etl.verify.compiled import Compiled, Failure
-from etl.verify.lost_names import lost_name
-from etl.verify.objects import code_change, symbol_change
-from etl.verify.preprocessed import Preprocessed, loses_used_attribute, text_change
-from etl.verify.units import CheckedUnit
+from etl.trials.checks.names import lost_name
+from etl.trials.checks.objects import code_change, symbol_change
+from etl.trials.workspace.build import ScratchBuild
+from etl.trials.workspace.compiled import Compiled, Failure
+from etl.trials.workspace.preprocessed import Preprocessed, loses_used_attribute, text_change
+from etl.trials.workspace.units import CheckedUnit
 
 _FLAGS_THAT_RECORD_LINES = ("-fsanitize", "-fprofile")
 

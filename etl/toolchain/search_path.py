@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from etl.extract.compiler.output import Echo
+from etl.toolchain.output import Echo
 
 _LISTS = re.compile(
     r'^#include "\.\.\." search starts here:\n((?: .*\n)*+)'

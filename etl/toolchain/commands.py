@@ -11,9 +11,9 @@ import msgspec
 
 from etl import limits
 from etl.errors import DamagedDocumentError, EtlError
-from etl.extract.compiler import flags, system_text, words
-from etl.extract.compiler.precompiled import with_plain_headers
 from etl.file_kinds import HEADER_EXTENSIONS, base_name, extension, is_source
+from etl.toolchain import flags, system_text, words
+from etl.toolchain.precompiled import with_plain_headers
 
 _LAUNCHER = re.compile(r"s?ccache|distcc|icecc|buildcache|gomacc")
 _COMPILER = re.compile(r"(.*-)?(g?cc|[cg]\+\+|clang(\+\+)?|icp?[cx]|em(cc|\+\+))(-.*)?")

@@ -8,16 +8,16 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from etl.errors import DamagedDocumentError, EtlError
-from etl.extract.compiler.commands import read_commands
-from etl.extract.compiler.running import CORES, Compilers
 from etl.records.listing import Directive
-from etl.verify.build import ScratchBuild
-from etl.verify.generated import copies, generated_files
-from etl.verify.patch import patch_of
-from etl.verify.results import Candidate, CutVerdict, Findings, Plan, SearchProgress
-from etl.verify.source_text import SourceText
-from etl.verify.trial import Trial
-from etl.verify.units import CheckedUnit
+from etl.toolchain.commands import read_commands
+from etl.toolchain.running import CORES, Compilers
+from etl.trials.changes.patch import patch_of
+from etl.trials.changes.source_text import SourceText
+from etl.trials.results import Candidate, CutVerdict, Findings, Plan, SearchProgress
+from etl.trials.trial import Trial
+from etl.trials.workspace.build import ScratchBuild
+from etl.trials.workspace.generated import copies, generated_files
+from etl.trials.workspace.units import CheckedUnit
 
 # An edit to a file is worth a review if it saves this share of an average source's lines.
 _LEAST_SAVING = 0.01

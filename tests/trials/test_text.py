@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from etl.verify.patch import patch_of
-from etl.verify.source_text import SourceText, edited
+from etl.trials.changes.patch import patch_of
+from etl.trials.changes.source_text import SourceText, edited
 
 BOM = b"\xef\xbb\xbf"
 DELETIONS = [

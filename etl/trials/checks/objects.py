@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from etl.verify.elf import ObjectFile, Symbol, read_elf
+from etl.trials.checks.elf import ObjectFile, Symbol, read_elf
 
 # The section of one function or variable, or of constants. It counts only if something uses it.
 _PLAIN = re.compile(r"\.(text|[lst]?data|[lst]?bss|l?rodata)\.|\.rodata$")

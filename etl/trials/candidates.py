@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etl.errors import EtlError
-from etl.extract.compiler.system_text import from_unicode
 from etl.query import rankings
 from etl.query.rankings import Scope
 from etl.query.snapshot import LoadedSnapshot
-from etl.verify.results import Candidate, Plan
+from etl.toolchain.system_text import from_unicode
+from etl.trials.results import Candidate, Plan
 
 
 class _Spelling(NamedTuple):

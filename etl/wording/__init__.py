@@ -1,0 +1,1 @@
+"""The sentences that the commands, the report and Datasette share."""
