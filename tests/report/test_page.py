@@ -34,6 +34,8 @@ def test_every_section_draws(etl, report):
     )
     assert report.rows("#heaviest") == [["app/main.cpp", "12", "5"], ["app/tool.cpp", "11", "5"]]
     assert report.rows("#cuts")[0] == ["lib/api.h:1", "core/a.h", "14", "60.87%", "7"]
+    assert report.cuts()[0] == ("lib/api.h", 1, "core/a.h", 14)
+    assert report.headers()[0] == ("core/a.h", 6)
     assert "6 exact" in report.text("#doubts")
     assert table_rows(page, "#directories")[1:] == [
         ["app 1", "", "", "2"],

@@ -7,29 +7,6 @@ from benchmarks.generate import chain, hub
 from tests.support import SEEDS, trees
 from tests.support.report import PROJECT
 
-# Visits each address, and gives [name, depth, files of the chain] for the rows of both lists.
-READ_LISTS = """async (addresses) => {
-  const lists = [];
-  for (const address of addresses) {
-    const drawn = new Promise((done) => addEventListener("hashchange", done, { once: true }));
-    location.hash = new URLSearchParams(address);
-    await drawn;
-    const both = {};
-    for (const id of ["sure", "possible"]) {
-      both[id] = [];
-      const next = document.querySelectorAll(`#${id} .pager button`)[1];
-      for (let more = true; more; more = next.ariaDisabled !== "true", next.click()) {
-        for (const row of document.querySelectorAll(`#${id} tbody tr`)) {
-          row.querySelector("details")?.dispatchEvent(new Event("toggle"));
-          const chain = [...row.querySelectorAll("li a")].map((link) => link.textContent);
-          both[id].push([row.cells[0].textContent, row.cells[1].textContent, chain]);
-        }
-      }
-    }
-    lists.push(both);
-  }
-  return lists;
-}"""
 LOADS = {
     "maps": lambda etl: etl("load", SEEDS),
     "listings": lambda etl: trees.load_listings(etl, trees.as_text(trees.random_tree(3)), "demo"),
@@ -56,24 +33,24 @@ def guarded(tree):
 @pytest.mark.parametrize("kind", LOADS)
 def test_every_list_and_chain_is_that_of_the_commands(etl, report, kind):
     LOADS[kind](etl)
-    page = report.open()
+    report.open()
     asked = [
-        {"file": label, "show": show}
+        (label, show)
         for label, file_kind in etl.rows("SELECT label, kind FROM files")
         for show in ("headers", "includers")
         if show == "includers" or file_kind != "external"
     ]
     chains = {}
-    for address, lists in zip(asked, page.evaluate(READ_LISTS, asked), strict=True):
-        label, is_down = address["file"], address["show"] == "headers"
-        rows = etl.json(address["show"], label, "--possible")
-        shown = lists["sure"] + lists["possible"]
-        assert [(name, depth) for name, depth, _ in shown] == [
-            (row["header" if is_down else "file"], str(row["depth"] or "")) for row in rows
+    for (label, show), listed in report.lists(asked).items():
+        is_down = show == "headers"
+        rows = etl.json(show, label, "--possible")
+        assert [(row.file, row.depth) for row in listed] == [
+            (row["header" if is_down else "file"], row["depth"]) for row in rows
         ]
-        assert len(lists["possible"]) == len(rows) - len(etl.json(address["show"], label))
-        for name, _, steps in shown:
-            assert chains.setdefault((label, name) if is_down else (name, label), steps) == steps
+        assert sum(row.is_possible for row in listed) == len(rows) - len(etl.json(show, label))
+        for row in listed:
+            ends = (label, row.file) if is_down else (row.file, label)
+            assert chains.setdefault(ends, row.chain) == row.chain
 
     long_chains = {ends: steps for ends, steps in chains.items() if len(steps) > 2}
     assert len(long_chains) > 20
@@ -81,6 +58,16 @@ def test_every_list_and_chain_is_that_of_the_commands(etl, report, kind):
         rows = etl.json("why", file, header, "--possible")
         places = [row["file"] + (f":{row['line']}" if row["line"] else "") for row in rows]
         assert steps == [*places, header]
+
+
+def test_each_name_finds_its_own_file_though_externals_sort_among_them(etl, report):
+    etl.load_project({"b.cpp": ["array", "graph.h", "map"], "graph.h": ["cstdio"], "z.h": []})
+    report.open()
+    labels = ["array", "b.cpp", "cstdio", "graph.h", "map", "z.h"]
+    assert report.found(labels) == {label: label for label in labels}
+    assert report.found(["gra", "nothing"]) == {"gra": "graph.h", "nothing": None}
+    report.page.fill("#query", "a")
+    assert report.names("#matches") == ["array", "graph.h", "map"]
 
 
 def test_search_and_filter_take_the_spellings_of_the_commands(etl, report):

@@ -19,10 +19,10 @@ function matching(typed) {
     if (label === name) return 6;
     if (label.endsWith(`/${name}`)) return 5;
     if (name.endsWith(`/${label}`)) return 4; // a whole path was pasted
-    const at = label.lastIndexOf(name);
     const nameStart = label.lastIndexOf("/") + 1;
-    if (at < 0) return 0;
-    return at === nameStart ? 3 : at > nameStart ? 2 : 1;
+    if (label.startsWith(name, nameStart)) return 3;
+    if (label.includes(name, nameStart)) return 2;
+    return label.includes(name) ? 1 : 0;
   };
 }
 
@@ -30,6 +30,7 @@ function matching(typed) {
 function filesMatching(typed) {
   const files = [...labels.keys()].sort((a, b) => isExternal(a) - isExternal(b));
   if (!plainName(typed)) return files;
-  const scores = files.map(matching(typed));
-  return files.filter((file) => scores[file]).sort((a, b) => scores[b] - scores[a]);
+  const scoreOf = matching(typed);
+  const scores = new Map(files.map((file) => [file, scoreOf(file)]));
+  return files.filter((file) => scores.get(file)).sort((a, b) => scores.get(b) - scores.get(a));
 }
