@@ -4,6 +4,9 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
+# What `snapshots.etl_version` says. A patch release stores the same kinds of figure.
+RELEASE = "0.3"
+
 _PACKAGE = Path(__file__).parent
 # These are inside the package only once it is installed. A checkout must get the same digest.
 _SHIPPED_BESIDE = ("migrations", "sql")

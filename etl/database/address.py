@@ -17,7 +17,7 @@ ADDRESS_VARIABLE = "ETL_DATABASE_URL"
 SCHEMA_VARIABLE = "ETL_DATABASE_SCHEMA"
 
 # The newest migration, which a test checks. Knowing it here saves importing Alembic.
-REVISION = "etl_0002"
+REVISION = "etl_0003"
 
 LOWEST_SQLITE = "3.36"
 LOWEST_POSTGRES = 12

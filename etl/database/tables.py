@@ -9,6 +9,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     DateTime,
     Double,
     ForeignKey,
@@ -69,6 +70,11 @@ snapshots = Table(
     *_optional(BigInteger, "total_lines"),
     *_optional(DateTime(timezone=True), "read_at"),
     Column("further_doubt_count", Integer, nullable=False, server_default="0"),
+    Column("etl_version", Text, nullable=False, server_default="0.2"),
+    *_optional(Text, "build_folder"),
+    *_optional(BigInteger, "compiled_lines", "repeated_lines"),
+    *_optional(Double, "compile_seconds", "header_seconds"),
+    *_optional(Date, "changes_since"),
 )
 Table(
     "documents",
@@ -140,6 +146,9 @@ Table(
     *_optional(Integer, "line"),
     *_optional(Text, "condition"),
     *_optional(BigInteger, "saved_lines", "saved_project_lines"),
+    *_optional(Integer, "repeat_count"),
+    *_optional(Double, "saved_seconds"),
+    *_optional(BigInteger, "charged_lines"),
     Index("includes_by_header", "header_id"),
     sqlite_with_rowid=False,
 )
@@ -176,6 +185,35 @@ Table(
     sqlite_with_rowid=False,
 )
 Table(
+    "omitted_lines",
+    metadata,
+    _key("source_id"),
+    _key("file_id"),
+    _key("header_id"),
+    Column("line", Integer, primary_key=True, autoincrement=False),
+    sqlite_with_rowid=False,
+)
+Table(
+    "compiled_units",
+    metadata,
+    _key("source_id"),
+    Column("unit", Integer, primary_key=True, autoincrement=False),
+    *_optional(NAME, "target", "precompiled_header", "unity_source"),
+    *_required(Integer, "header_count", "project_header_count"),
+    *_required(BigInteger, "total_lines", "project_total_lines"),
+    *_required(BigInteger, "compiled_lines", "project_compiled_lines"),
+    *_optional(Double, "compile_seconds"),
+    sqlite_with_rowid=False,
+)
+Table(
+    "named_dependencies",
+    metadata,
+    _key("file_id"),
+    Column("kind", NAME, primary_key=True),
+    Column("name", NAME, primary_key=True),
+    sqlite_with_rowid=False,
+)
+Table(
     "possible_pull_ins",
     metadata,
     _key("file_id"),
@@ -206,6 +244,13 @@ Table(
     *_optional(BigInteger, "total_lines", "project_total_lines", "added_lines"),
     Column("possible_count", Integer, nullable=False, server_default="0"),
     Column("may_lack_externals", Boolean, nullable=False, server_default=false()),
+    Column("is_named", Boolean, nullable=False, server_default=false()),
+    *_optional(BigInteger, "brought_lines", "brought_project_lines"),
+    *_optional(BigInteger, "compiled_lines", "rebuild_lines"),
+    *_optional(Double, "compile_seconds", "header_seconds", "brought_seconds", "rebuild_seconds"),
+    *_optional(Double, "churn"),
+    *_optional(Boolean, "is_estimate"),
+    *_optional(Integer, "change_count"),
 )
 Table(
     "directory_includes",

@@ -48,10 +48,10 @@ def ensure_schema(connection: sa.Connection, database: Database) -> None:
         config.set_main_option("script_location", str(files("etl.migrations")).replace("%", "%%"))
         command.upgrade(config, "head")
     if revision:
-        database.notes.append(
-            f"Upgraded {database}, which an older version wrote. Files that were exact are "
-            "likely until their snapshot is loaded again."
-        )
+        note = f"Upgraded {database}, which an older version wrote."
+        if revision == "etl_0001":
+            note += " Files that were exact are likely until their snapshot is loaded again."
+        database.notes.append(note)
 
 
 def _revision(connection: sa.Connection) -> str | None:

@@ -18,6 +18,7 @@ from etl.load.naming import Choice, default_name
 from etl.load.statistics import update_statistics
 from etl.records.arrays import NONE
 from etl.records.snapshot import Heading, Outcome, Replaced, Rows, Snapshot
+from etl.version import RELEASE
 
 _OWNED_TABLES = [table for table in metadata.sorted_tables if table is not snapshots]
 
@@ -102,6 +103,7 @@ def _record(
         "source": heading.origin.source,
         "input_kind": heading.input_kind,
         "root": heading.root,
+        "etl_version": RELEASE,
         "fingerprint": identity,
         "read_at": heading.origin.read_at,
         "loaded_at": datetime.now(UTC).replace(microsecond=0),

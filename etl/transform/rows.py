@@ -1,19 +1,19 @@
 """Facts and answers as table rows. Large tables come in runs, so that memory stays flat."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from operator import attrgetter
 from posixpath import dirname
 from typing import Any
 
 import numpy as np
 
-from etl.records.arrays import NONE, Ints
+from etl.records.arrays import NONE, Flags, Ints
 from etl.records.snapshot import Problem, Rows
 from etl.transform.facts import NO_EDGES, Facts, File, IncludeLine
 from etl.transform.graph.answers import Answers
 from etl.transform.graph.closure import FileCounts
-from etl.transform.graph.digraph import among, as_tuples, pack, union
+from etl.transform.graph.digraph import among, as_tuples, flags, pack, union
 
 
 def of_problems(problems: Sequence[Problem]) -> Rows:
@@ -149,6 +149,7 @@ def _file_counts(answers: Answers, totals: FileCounts) -> Rows:
             round(100 * sources / all_sources, 2) if all_sources else None
             for sources in totals.sources[ids].tolist()
         ],
+        "is_named": _named_by_project(answers)[ids].tolist(),
         "cycle": answers.cycle_numbers()[ids],
         "line_count": line_counts,
         "total_lines": np.where(has_total, totals.lines[ids], NONE),
@@ -158,13 +159,22 @@ def _file_counts(answers: Answers, totals: FileCounts) -> Rows:
     return Rows("file_counts", columns)
 
 
+def _named_by_project(answers: Answers) -> Flags:
+    """Flags the headers that a line in one of the project's own files includes."""
+    graph = answers.graph
+    written = (edges for evidence, edges in answers.facts.includes.items() if evidence != "forced")
+    edges = np.concatenate([NO_EDGES, *written])
+    return flags(graph.size, edges[~graph.is_external[edges[:, 0]], 1])
+
+
 def _includes(answers: Answers) -> Rows:
     facts, direct = answers.facts, answers.graph.direct
     evidence = np.full(len(direct), "", object)
     for kind in ("forced", "deduced", "stated"):  # the last that applies stays
         edges = union(facts.includes.get(kind, NO_EDGES))
         evidence[among(pack(*direct.T), pack(*edges.T))] = kind
-    lines = _main_lines(facts.include_lines, direct)
+    all_lines = _lines_of_includes(facts.include_lines, direct)
+    lines = [min(repeats, key=_main_line_first, default=None) for repeats in all_lines]
 
     saved = answers.savings()
     # From an incomplete input a saving is a lower bound, and one of 0 says nothing.
@@ -175,6 +185,7 @@ def _includes(answers: Answers) -> Rows:
         "evidence": evidence.tolist(),
         "line": _integers([line.line if line else None for line in lines]),
         "condition": [line and line.condition for line in lines],
+        "repeat_count": _integers([len(repeats) - 1 if repeats else None for repeats in all_lines]),
         "saved_inclusions": np.where(is_known, saved.headers, NONE),
         "saved_project_inclusions": np.where(is_known, saved.project_headers, NONE),
         "saved_lines": np.where(is_sized, saved.lines, NONE),
@@ -184,12 +195,17 @@ def _includes(answers: Answers) -> Rows:
     return Rows("includes", columns, total=len(direct))
 
 
-def _main_lines(lines: Sequence[IncludeLine], direct: Ints) -> list[IncludeLine | None]:
-    """Gives the line of each include. Of repeats it is the first without a condition, if any."""
-    taken = (line for line in lines if line.taken)
-    best_last = sorted(taken, key=lambda line: (line.condition is None, -line.line))
-    by_ends = {(line.file, line.header): line for line in best_last}
-    return [by_ends.get(ends) for ends in as_tuples(direct)]
+def _lines_of_includes(lines: Sequence[IncludeLine], direct: Ints) -> list[Collection[IncludeLine]]:
+    """Gives for each direct include the lines that make it."""
+    by_ends: defaultdict[tuple[int, int | None], dict[int, IncludeLine]] = defaultdict(dict)
+    for line in lines:
+        if line.taken:
+            by_ends[line.file, line.header][line.line] = line
+    return [by_ends[ends].values() for ends in as_tuples(direct)]
+
+
+def _main_line_first(line: IncludeLine) -> tuple[bool, int]:
+    return line.condition is not None, line.line
 
 
 def _snapshot_totals(answers: Answers, totals: FileCounts) -> Rows:

@@ -10,7 +10,8 @@ SELECT
     files.page_key AS file_key,
     included.page_key AS header_key,
     includes.line,
-    includes.condition
+    includes.condition,
+    includes.charged_lines
 FROM includes
 INNER JOIN files ON includes.file_id = files.file_id
 INNER JOIN files AS included ON includes.header_id = included.file_id

@@ -17,7 +17,12 @@ SELECT
     file_counts.line_count,
     file_counts.total_lines,
     file_counts.project_total_lines,
-    file_counts.further_doubt
+    file_counts.further_doubt,
+    file_counts.compiled_lines,
+    file_counts.compile_seconds,
+    file_counts.header_seconds,
+    file_counts.is_estimate,
+    file_counts.change_count
 FROM files
 INNER JOIN file_counts ON files.file_id = file_counts.file_id
 INNER JOIN snapshots ON files.snapshot_id = snapshots.snapshot_id

@@ -13,7 +13,9 @@ SELECT
     includes.line,
     includes.condition,
     includes.saved_lines,
-    includes.saved_project_lines
+    includes.saved_project_lines,
+    includes.saved_seconds,
+    includes.repeat_count
 FROM includes
 INNER JOIN files ON includes.file_id = files.file_id
 INNER JOIN files AS included ON includes.header_id = included.file_id

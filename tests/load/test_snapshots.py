@@ -51,6 +51,7 @@ def test_drop_leaves_no_row(etl, database, site):
     (site / "html" / "x_8h__incl.map").write_text("<map")
     etl("load", site)
     unused = {"omitted_includes", "possible_direct_includes", "possible_pull_ins", "directives"}
+    unused |= {"compiled_units", "omitted_lines", "named_dependencies"}
     assert {table for table, rows in contents(etl).items() if not rows} <= unused
     assert "no snapshot other" in etl.refused("drop", "other")
     etl("drop", "Demo 2.1")
