@@ -78,6 +78,21 @@ class Etl:
         return {n: sorted(self.rows(f"SELECT * FROM {n}", *options), key=str) for n in names}
 
 
+@pytest.fixture(scope="session", autouse=True)
+def cache_of_shared_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def cache_home(tmp_path_factory, monkeypatch):
+    """Each test starts with an empty cache, and none touches the user's."""
+    folder = tmp_path_factory.getbasetemp() / "caches" / uuid.uuid4().hex
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    return folder
+
+
 @pytest.fixture
 def etl(capsys, tmp_path, monkeypatch):
     """Works in an empty folder, on includes.db unless the test also asks for `database`."""
