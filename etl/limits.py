@@ -1,4 +1,9 @@
-"""Sizes past which input is refused."""
+"""The cores that there are to use, and the sizes past which input is refused."""
+
+import os
+import sys
+
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 DOCUMENT_BYTES = 100_000_000
 PAGE_TAGS = 2_000_000

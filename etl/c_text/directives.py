@@ -3,6 +3,7 @@
 This is no preprocessor: it knows no macro's value, and reads no other file.
 """
 
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -56,7 +57,14 @@ def scan(text: str, name: str = "", numbers: Sequence[int] = ()) -> Listing:
         guard=undefined_macro(guard) if guard else None,
         flags=list(found.flags),
         flaw=found.flaw,
+        code_hash=_code_hash(code),
     )
+
+
+def _code_hash(code: str) -> str | None:
+    """Leaves out directives and white space: a rename often changes the guard and the includes."""
+    bare = "".join(_DIRECTIVE.sub("", code).split()).encode(errors="backslashreplace")
+    return hashlib.sha256(bare).hexdigest()[:16] if bare else None
 
 
 def _directive_lines(code: str, numbers: Sequence[int]) -> Iterator[_Line]:

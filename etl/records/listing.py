@@ -26,3 +26,4 @@ class Listing(Struct, omit_defaults=True):
     guard: str | None = None  # the macro of its include guard
     flags: list[str] = []  # the macros that it defines as nothing or as 1, as a guard does
     flaw: str | None = None  # why its lines or their conditions may be wrong
+    code_hash: str | None = None  # the same for a file that was only renamed; None without code

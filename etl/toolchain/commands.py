@@ -25,6 +25,16 @@ _ASSIGNMENT = re.compile(r"\w+=")
 _NO_COMPILER = "its command has no -c and names no known compiler, so it was not run"
 _ASSEMBLER_EXTENSIONS = ("s", "sx")
 _PREPROCESSED_LANGUAGES = ("c", "c++", "objective-c", "objective-c++", "assembler-with-cpp")
+_LANGUAGES = {
+    "c": "c",
+    "h": "c",
+    "m": "objective-c",
+    "mm": "objective-c++",
+    "s": "assembler",
+    "sx": "assembler",
+}
+# CMake writes objects in CMakeFiles/NAME.dir/, and Meson in NAME.p/.
+_TARGET = re.compile(r"(?:.*?/)??(?:CMakeFiles/([^/]+)\.dir|([^/]+)\.p)/")
 
 
 class Command(msgspec.Struct, frozen=True):
@@ -34,6 +44,31 @@ class Command(msgspec.Struct, frozen=True):
     source: str  # as the command spells it, which may be from the directory
     arguments: tuple[str, ...] = ()  # the compiler and its flags, without the source
     error: str | None = None  # why it cannot be run; it then has no arguments
+    output: str | None = None  # the absolute path of what the build makes with it
+
+    @property
+    def target(self) -> str | None:
+        """The library or program that it is for, if CMake or Meson has named the output."""
+        found = _TARGET.match(os.path.relpath(self.output, self.directory)) if self.output else None
+        return found[1] or found[2] if found else None
+
+    @property
+    def language(self) -> str:
+        """As the flag `-x` names it, such as `c`, `c++` or `c++-header`."""
+        compiler, *rest = self.arguments
+        if (named := flags.languages(flags.grouped(rest))) and named[-1] != "none":
+            return named[-1]
+        is_cxx = "++" in base_name(compiler) or self.source.endswith((".C", ".H"))
+        language = _LANGUAGES.get(extension(self.source), "c++")
+        if extension(self.source) in HEADER_EXTENSIONS:
+            return "c-header" if language == "c" and not is_cxx else "c++-header"
+        return "c++" if language == "c" and is_cxx else language
+
+    @property
+    def precompiles(self) -> bool:
+        """Whether it makes a precompiled header, and no object."""
+        made = extension(self.output or "")
+        return not self.error and (made in ("gch", "pch") or self.language.endswith("-header"))
 
     @property
     def path(self) -> str:
@@ -129,7 +164,9 @@ def _command(entry: _Entry, made_from: Mapping[str, str]) -> Command | None:
     harmless = list(flags.harmless(all_flags[:position] + later))
     kept = with_plain_headers(harmless, entry.directory, made_from)
     arguments = (compiler, *(word for flag in kept for word in flag))
-    return Command(entry.directory, all_flags[position][0], arguments)
+    made = flags.output(all_flags) or entry.output
+    output = _full_path(entry, made) if made else None
+    return Command(entry.directory, all_flags[position][0], arguments, output=output)
 
 
 def _compiles_a_source(compiler: str, all_flags: list[flags.Flag], file: str) -> bool:

@@ -75,6 +75,12 @@ def languages(flags: Iterable[Flag]) -> list[str]:
     return [flag[-1].removeprefix("-x") for flag in flags if flag[0].startswith("-x")]
 
 
+def output(flags: Sequence[Flag]) -> str | None:
+    """Gives the file that `-o` names."""
+    named = (flag[-1] for flag in reversed(flags) if flag[0] in ("-o", "--output"))
+    return next(named, None)
+
+
 def harmless(flags: Sequence[Flag]) -> Iterator[Flag]:
     """Gives the flags that only say how to compile: no outputs, and no files to compile."""
     for flag in flags:

@@ -12,7 +12,7 @@ from etl.errors import EtlError
 from etl.records.compiler import Layout
 
 # What CMake, Meson, Autoconf and GN leave at the top of a build folder.
-_BUILD_MARKS = ("CMakeCache.txt", "meson-info", "config.status", "args.gn")
+_BUILD_MARKS = ("CMakeCache.txt", "meson-info", "meson-private", "config.status", "args.gn")
 _CMAKE_SOURCES = re.compile(rb"^CMAKE_HOME_DIRECTORY:INTERNAL=([^\r\n]+)", re.MULTILINE)
 _FOLDERS_INSIDE_A_PROJECT = ("src", "source", "sources")
 
@@ -30,9 +30,15 @@ def find_layout(
     elif not any(path.is_relative_to(root.resolve()) for path in source_paths):
         raise EtlError(f"No source of the build is under --root {root}.")
     root = root.resolve()
-    if build is None or root.is_relative_to(build) or _is_source_folder(build):
+    if build is None or root.is_relative_to(build) or not is_build_folder(build):
         return Layout(str(root), None)
     return Layout(str(root), str(build))
+
+
+def is_build_folder(folder: Path) -> bool:
+    """Tells if a build tool was configured in this folder, and the sources are somewhere else."""
+    is_marked = any(os.path.exists(folder / name) for name in _BUILD_MARKS)
+    return is_marked and not _is_source_folder(folder)
 
 
 def _root(sources: list[Path], directories: list[Path], build: Path | None) -> Path:

@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 from etl import limits
 from etl.errors import EtlError
 
-CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+CORES = limits.CORES
 
 _SECONDS_VARIABLE = "ETL_COMPILER_SECONDS"
 _SECONDS_BETWEEN_CHECKS = 0.1
@@ -34,6 +34,7 @@ class Finished(NamedTuple):
     output: bytes
     messages: str  # its standard error
     error: str | None  # its first error, in one line; None if it succeeded
+    seconds: float = 0.0  # of CPU time, with that of the programs which it ran
 
 
 @dataclass(eq=False)
@@ -49,15 +50,19 @@ class _Job:
 
 
 class Compilers(ThreadPoolExecutor):
-    """A thread per core, for tasks that call `run`. Leaving its `with` block kills all that runs.
+    """A thread per job, for tasks that call `run`. Leaving its `with` block kills all that runs.
 
     `seconds` is how long one command may take, unless ETL_COMPILER_SECONDS says otherwise.
+    Without `jobs` there is one for each core.
     """
 
-    def __init__(self, seconds: float = limits.PREPROCESSOR_SECONDS) -> None:
+    def __init__(
+        self, seconds: float = limits.PREPROCESSOR_SECONDS, jobs: int | None = None
+    ) -> None:
         if sys.platform == "win32":
             raise EtlError("Compile commands can be run on Linux, macOS and WSL, not on Windows.")
-        super().__init__(CORES)
+        self.jobs = jobs or limits.CORES
+        super().__init__(self.jobs)
         try:
             self._seconds = float(os.environ.get(_SECONDS_VARIABLE) or seconds)
         except ValueError:
@@ -80,7 +85,8 @@ class Compilers(ThreadPoolExecutor):
             return Finished(b"", "", f"the directory of its command, {directory}, does not exist")
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
             job, process = self._start(arguments, directory, output, messages)
-            status = process.wait()
+            _, wait_status, usage = os.wait4(process.pid, 0)
+            status = process.returncode = os.waitstatus_to_exitcode(wait_status)
             self._release(job)
             if job.seconds_left <= 0:
                 raise EtlError(
@@ -93,7 +99,8 @@ class Compilers(ThreadPoolExecutor):
             output.seek(0)
             messages.seek(0)
             text = os.fsdecode(messages.read())
-            return Finished(output.read(), text, _first_error(text, status) if status else None)
+            error = _first_error(text, status) if status else None
+            return Finished(output.read(), text, error, usage.ru_utime + usage.ru_stime)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         """Kills every compiler and drops waiting tasks. A `run` under way raises CancelledError."""

@@ -71,7 +71,7 @@ def test_damaged_output(tmp_path, monkeypatch, compiler):
     database = write_build(tmp_path, FILES, compiler, "-I. -Inext -include b.h")
     (command,) = read_commands(database)
     with Compilers() as compilers:
-        output, messages, _ = compilers.run(command.asking(*PREPROCESS), command.directory)
+        output, messages, *_ = compilers.run(command.asking(*PREPROCESS), command.directory)
     messages = messages[messages.index('#include "..."') : messages.index("End of")].encode()
 
     chance, outcomes = random.Random(0), set()

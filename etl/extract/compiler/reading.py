@@ -15,7 +15,7 @@ from etl import limits
 from etl.c_text.directives import scan
 from etl.errors import DamagedDocumentError, EtlError
 from etl.records.compiler import Build, Layout, Reading, Unit
-from etl.records.listing import Directive
+from etl.records.listing import Listing
 from etl.records.progress import Progress
 from etl.records.snapshot import Origin
 from etl.toolchain import system_text
@@ -37,8 +37,19 @@ def is_compilation_database(path: Path) -> bool:
     return path.name == "compile_commands.json" or bool(_FIRST_ENTRY.match(text))
 
 
-def read_build(path: Path, root: Path | None, progress: Progress) -> Build:
-    """Runs the commands of a compilation database. `root` is the user's --root, if any."""
+def read_build(
+    path: Path,
+    root: Path | None,
+    progress: Progress,
+    *,
+    timed: bool = False,
+    cached: bool = True,
+    jobs: int | None = None,
+) -> Build:
+    """Runs the commands of a compilation database.
+
+    The other arguments are the user's --root, --time, --no-cache and --jobs.
+    """
     if not (commands := read_commands(path)):
         raise EtlError(f"{path} has no command that compiles C, C++ or assembler.")
     layout = find_layout({c.path for c in commands}, {c.directory for c in commands}, root)
@@ -46,22 +57,25 @@ def read_build(path: Path, root: Path | None, progress: Progress) -> Build:
 
     numbers: dict[Reading, int] = {}
     units = []
-    for source, readings, forced, error in _traces(commands, progress):
+    traces = _traces(commands, jobs, progress)
+    for command, (source, readings, forced, error) in zip(commands, traces, strict=True):
         positions = [numbers.setdefault(reading, len(numbers)) for reading in readings]
-        units.append(Unit(source, positions, forced, error))
+        units.append(Unit(source, positions, forced, error, command.target))
     if all(unit.error for unit in units):
         raise EtlError(
             f"No source of {path} could be preprocessed. {units[0].source}: {units[0].error}"
         )
 
-    directives = _directives(numbers, units, layout)
-    build = _as_valid_text(Build(origin, layout, units, list(numbers), directives))
-    seen = build.layout, build.units, build.readings, build.directives
+    listings = _listings(numbers, units, layout)
+    directives = {path: listing.includes for path, listing in listings.items()}
+    hashes = {path: listing.code_hash for path, listing in listings.items() if listing.code_hash}
+    build = _as_valid_text(Build(origin, layout, units, list(numbers), directives, hashes))
+    seen = build.layout, build.units, build.readings, build.directives, build.code_hashes
     build.origin.digest = hashlib.sha256(msgspec.msgpack.encode(seen)).hexdigest()
     return build
 
 
-def _traces(commands: list[Command], progress: Progress) -> list[Trace]:
+def _traces(commands: list[Command], jobs: int | None, progress: Progress) -> list[Trace]:
     tracer = Tracer()
 
     def trace(command: Command) -> Trace:
@@ -70,16 +84,14 @@ def _traces(commands: list[Command], progress: Progress) -> list[Trace]:
         return tracer.trace(command, compilers.run(command.asking(*PREPROCESS), command.directory))
 
     traces = []
-    with Compilers() as compilers, progress("Preprocessing", len(commands)) as advance:
+    with Compilers(jobs=jobs) as compilers, progress("Preprocessing", len(commands)) as advance:
         for result in compilers.map(trace, commands):
             traces.append(result)
             advance(1)
     return traces
 
 
-def _directives(
-    readings: Iterable[Reading], units: list[Unit], layout: Layout
-) -> dict[str, list[Directive]]:
+def _listings(readings: Iterable[Reading], units: list[Unit], layout: Layout) -> dict[str, Listing]:
     """The preprocessor shows neither conditions nor the lines that it skips. The text does."""
     own = {reading.file for reading in readings if layout.is_inside(reading.file)}
     found = {}
@@ -87,7 +99,7 @@ def _directives(
         with suppress(OSError, DamagedDocumentError):
             if path.is_file() and path.stat().st_size <= limits.DOCUMENT_BYTES:
                 text = system_text.from_file(path.read_bytes())
-                found[str(path)] = scan(text, path.name).includes
+                found[str(path)] = scan(text, path.name)
     return found
 
 
