@@ -134,4 +134,4 @@ def _place(text):
 
 
 def _count(text):
-    return int(text.replace(",", ""))
+    return int(text.replace(",", "")) if text else None
