@@ -1,1 +1,1 @@
-"""Tries cuts with the real compiler, in a scratch copy, and writes those that hold as a patch."""
+"""Tries changes to a build with the real compiler, in a scratch copy, and proves them."""

@@ -70,11 +70,11 @@ def cuts(
         raise click.UsageError("The verdicts go to standard output, so -o needs a file's name.")
     if verify:
         from etl.cli.commands.verify import verified_cuts
-        from etl.trials.candidates import plan_for
+        from etl.trials.cuts.candidates import request_for
 
         with open_snapshot(database, snapshot) as opened:
-            plan = plan_for(opened, scope, most=most, by_lines=by_lines)
-        return verified_cuts(plan, patch, form)
+            request = request_for(opened, scope, most=most, by_lines=by_lines)
+        return verified_cuts(request, patch, form)
     with open_snapshot(database, snapshot) as opened:
         result = rankings.cuts(opened, scope, most=most, by_lines=by_lines)
     return _table(result) if is_for_people(form) else output_of(result, _COLUMNS)

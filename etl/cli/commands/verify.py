@@ -18,8 +18,8 @@ from etl.cli.output_files import output_file
 from etl.cli.render import place
 from etl.phrases import counted
 from etl.safe_text import printable
-from etl.trials.results import CutVerdict, Findings, Outcome, Plan, SearchProgress
-from etl.trials.search import search
+from etl.trials.cuts.results import CutVerdict, Findings, Outcome, Request, SearchProgress
+from etl.trials.cuts.search import search
 
 _COLUMNS = ["file", "line", "header", "verdict", "saved_lines", "moved_to", "reason"]
 _STAGES = {"reading": "Reading the build", "copying": "Checking the copy", "trying": "Trying"}
@@ -28,23 +28,23 @@ _MOST_NAMES = 3
 _ERASE_LINE = "\r\x1b[K"
 
 
-def verified_cuts(plan: Plan, patch_name: str | None, form: str) -> Output:
+def verified_cuts(request: Request, patch_name: str | None, form: str) -> Output:
     """Runs the search, writes its patch if it has a name, and gives the verdicts."""
-    _say(f"Running the commands of {plan.database} on a scratch copy of {plan.root}.")
+    _say(f"Running the commands of {request.database} on a scratch copy of {request.root}.")
     if patch_name is None:
         _say("No patch will be written. For one, add -o cuts.patch.")
     started = time.monotonic()
     # Opened first, so that a name that cannot be written does not cost the whole search.
     with _stopping_gently(), output_file(patch_name) if patch_name else nullcontext() as patch_file:
         try:
-            findings = search(plan, _show_progress)
+            findings = search(request, _show_progress)
         finally:
             _status("")
         if patch_file:
             patch_file.write(findings.patch)
 
     seconds = time.monotonic() - started
-    notes = [*_totals(plan, findings, seconds), *_next_step(plan, findings, patch_name)]
+    notes = [*_totals(request, findings, seconds), *_next_step(request, findings, patch_name)]
     notes += _doubts(findings)
     status = _INTERRUPTED_STATUS if findings.was_interrupted else 0
     if is_for_people(form):
@@ -95,9 +95,9 @@ def _for_programs(verdict: CutVerdict) -> list[object]:
     return [file, line, header, outcome, saved_lines, shlex.join(moved_to) or None, reason]
 
 
-def _totals(plan: Plan, findings: Findings, seconds: float) -> Iterator[str]:
+def _totals(request: Request, findings: Findings, seconds: float) -> Iterator[str]:
     if findings.was_interrupted:
-        left = len(plan.candidates) - len(findings.verdicts)
+        left = len(request.candidates) - len(findings.verdicts)
         yield f"Interrupted, with {left} of the lines still to try. What was accepted is proved."
     counts = Counter(verdict.outcome for verdict in findings.verdicts)
     outcomes = ", ".join(f"{counts[name]} {name}" for name in get_args(Outcome) if counts[name])
@@ -110,14 +110,14 @@ def _totals(plan: Plan, findings: Findings, seconds: float) -> Iterator[str]:
         )
 
 
-def _next_step(plan: Plan, findings: Findings, patch_name: str | None) -> Iterator[str]:
+def _next_step(request: Request, findings: Findings, patch_name: str | None) -> Iterator[str]:
     if not findings.patch:
         empty = f", so {patch_name} is empty" if patch_name else ""
         yield f"No change was accepted{empty}. A higher --limit tries more lines."
     elif patch_name:
         command = ["git", "apply", patch_name]
-        if not os.path.samefile(plan.root, "."):
-            command = ["git", "-C", plan.root, "apply", os.path.abspath(patch_name)]
+        if not os.path.samefile(request.root, "."):
+            command = ["git", "-C", request.root, "apply", os.path.abspath(patch_name)]
         files = counted(len(findings.patched_files), "file")
         yield f"The patch edits {files}. Apply it with: {shlex.join(command)}"
 

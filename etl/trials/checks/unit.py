@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from etl.trials.checks.names import lost_name
 from etl.trials.checks.objects import code_change, symbol_change
-from etl.trials.workspace.build import ScratchBuild
 from etl.trials.workspace.compiled import Compiled, Failure
 from etl.trials.workspace.preprocessed import Preprocessed, loses_used_attribute, text_change
 from etl.trials.workspace.units import CheckedUnit
+from etl.trials.workspace.workspace import Workspace
 
 _FLAGS_THAT_RECORD_LINES = ("-fsanitize", "-fprofile")
 
@@ -21,7 +21,7 @@ class Passed(NamedTuple):
 
 
 def check(
-    build: ScratchBuild, unit: CheckedUnit, before: Passed, edited: Collection[tuple[str, str]]
+    build: Workspace, unit: CheckedUnit, before: Passed, edited: Collection[tuple[str, str]]
 ) -> Passed | Failure:
     """Compares a unit with `before`, while the copy has an edit that keeps all line numbers.
 
@@ -55,7 +55,7 @@ def check(
     return Passed(output, compiled)
 
 
-def confirm(build: ScratchBuild, unit: CheckedUnit, checked: Passed) -> Passed | Failure:
+def confirm(build: Workspace, unit: CheckedUnit, checked: Passed) -> Passed | Failure:
     """Builds a unit that passed `check` from the very text of the patch, in which lines move."""
     output = build.preprocess(unit)
     if isinstance(output, Failure):
@@ -69,7 +69,7 @@ def confirm(build: ScratchBuild, unit: CheckedUnit, checked: Passed) -> Passed |
     return compiled if isinstance(compiled, Failure) else Passed(output, compiled)
 
 
-def _compile(build: ScratchBuild, unit: CheckedUnit, before: Compiled) -> Compiled | Failure:
+def _compile(build: Workspace, unit: CheckedUnit, before: Compiled) -> Compiled | Failure:
     """It must give no new warning, need no new symbol and lose none that it exported."""
     compiled = build.compile(unit)
     if isinstance(compiled, Failure):
@@ -82,11 +82,11 @@ def _compile(build: ScratchBuild, unit: CheckedUnit, before: Compiled) -> Compil
     return compiled
 
 
-def _failure(build: ScratchBuild, unit: CheckedUnit, predicate: str) -> Failure:
+def _failure(build: Workspace, unit: CheckedUnit, predicate: str) -> Failure:
     return Failure(f"{build.label(unit.path)} {predicate}")
 
 
-def _naming_the_unit(build: ScratchBuild, unit: CheckedUnit, message: str) -> Failure:
+def _naming_the_unit(build: Workspace, unit: CheckedUnit, message: str) -> Failure:
     label = build.label(unit.path)
     if f"{label}:" in message:
         return Failure(message)

@@ -8,14 +8,16 @@ from etl.query import rankings
 from etl.query.rankings import Scope
 from etl.query.snapshot import LoadedSnapshot
 from etl.toolchain.system_text import from_unicode
-from etl.trials.results import Candidate, Plan
+from etl.trials.cuts.results import Candidate, Request
 
 
 class _Spelling(NamedTuple):
     spelling: str
 
 
-def plan_for(snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: bool | None) -> Plan:
+def request_for(
+    snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: bool | None
+) -> Request:
     """Gives the lines that `rankings.cuts` lists, if the snapshot's build is on this machine."""
     totals = snapshot.totals
     if not totals.is_from_compiler or totals.root is None:
@@ -35,4 +37,4 @@ def plan_for(snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: boo
         rows = snapshot.fetch(_Spelling, "spellings", file=cut.file, header=cut.header)
         spellings = frozenset(from_unicode(row.spelling) for row in rows)
         candidates.append(Candidate(cut.file, cut.line, cut.header, spellings))
-    return Plan(Path(database), root, totals.loaded_at, candidates)
+    return Request(Path(database), root, totals.loaded_at, candidates)

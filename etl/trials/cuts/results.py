@@ -19,7 +19,7 @@ class Candidate(NamedTuple):
     spellings: frozenset[str]  # each way in which the file names the header
 
 
-class Plan(NamedTuple):
+class Request(NamedTuple):
     """A search that is ready to run. It needs nothing more from the database of snapshots."""
 
     database: Path  # the compile_commands.json whose commands it runs

@@ -4,14 +4,14 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from etl.trials.changes.moves import Move, move_into
+from etl.trials.changes.move import Move, move_into
 from etl.trials.changes.source_text import TextEdit, edited
 from etl.trials.checks.unit import Passed, check, confirm
-from etl.trials.results import Candidate, CutVerdict
-from etl.trials.workspace.build import ScratchBuild, size_of
+from etl.trials.cuts.results import Candidate, CutVerdict
 from etl.trials.workspace.compiled import Compiled, Failure
 from etl.trials.workspace.preprocessed import Route
 from etl.trials.workspace.units import CheckedUnit
+from etl.trials.workspace.workspace import Workspace, size_of
 
 # An include moves into a few sources: this many, or this share of those that read its file.
 _FEW_SOURCES = 8
@@ -30,7 +30,7 @@ class Trial:
 
     def __init__(
         self,
-        build: ScratchBuild,
+        build: Workspace,
         candidate: Candidate,
         deletions: list[TextEdit],
         not_to_edit: Collection[str],

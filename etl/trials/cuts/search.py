@@ -13,11 +13,11 @@ from etl.toolchain.commands import read_commands
 from etl.toolchain.running import CORES, Compilers
 from etl.trials.changes.patch import patch_of
 from etl.trials.changes.source_text import SourceText
-from etl.trials.results import Candidate, CutVerdict, Findings, Plan, SearchProgress
-from etl.trials.trial import Trial
-from etl.trials.workspace.build import ScratchBuild
-from etl.trials.workspace.generated import copies, generated_files
+from etl.trials.cuts.generated import copies, generated_files
+from etl.trials.cuts.results import Candidate, CutVerdict, Findings, Request, SearchProgress
+from etl.trials.cuts.trial import Trial
 from etl.trials.workspace.units import CheckedUnit
+from etl.trials.workspace.workspace import Workspace
 
 # An edit to a file is worth a review if it saves this share of an average source's lines.
 _LEAST_SAVING = 0.01
@@ -26,20 +26,20 @@ _TRIALS_PER_CORE = 8  # most of them wait for an earlier one; the compilers are 
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
-def search(plan: Plan, tell: Callable[[SearchProgress], None]) -> Findings:
+def search(request: Request, tell: Callable[[SearchProgress], None]) -> Findings:
     """Runs the commands of a compilation database to judge each candidate, in the order given.
 
     Nothing is written in the project's tree. After Ctrl-C it gives what has been proved, unless
     no trial has started yet.
     """
-    database, root, loaded_at, candidates = plan
+    database, root, loaded_at, candidates = request
     commands = read_commands(database)
     with (
         tempfile.TemporaryDirectory(prefix="etl-cuts-") as folder,
         ThreadPoolExecutor(_TRIALS_PER_CORE * CORES) as trials,
         Compilers(_COMPILE_SECONDS) as compilers,
     ):
-        build = ScratchBuild(os.path.realpath(root), Path(folder), compilers)
+        build = Workspace(os.path.realpath(root), Path(folder), compilers)
         build.copy(commands, {build.path_of(candidate.file) for candidate in candidates}, tell)
         lines_before = build.line_count()
         edited_since = [p for p in build.texts if os.path.getmtime(p) > loaded_at.timestamp() + 1]
@@ -78,7 +78,7 @@ def search(plan: Plan, tell: Callable[[SearchProgress], None]) -> Findings:
 class _Judge:
     """Runs trials side by side where they share no unit, which changes none of their verdicts."""
 
-    def __init__(self, build: ScratchBuild) -> None:
+    def __init__(self, build: Workspace) -> None:
         self._build = build
         own = [path for path in build.texts if path.startswith(f"{build.root}/")]
         self._generated = generated_files(own, build.root) | (build.texts.keys() - own)
@@ -153,7 +153,7 @@ class _Judge:
 
 def _await(
     futures: Sequence[Future[CutVerdict]],
-    build: ScratchBuild,
+    build: Workspace,
     tell: Callable[[SearchProgress], None],
 ) -> None:
     for done, future in enumerate(futures):

@@ -11,7 +11,7 @@ from typing import TypeVar
 from etl.toolchain.commands import Command
 from etl.toolchain.running import Compilers, Finished
 from etl.toolchain.system_text import from_unicode, to_unicode
-from etl.trials.results import SearchProgress, Stage
+from etl.trials.cuts.results import SearchProgress, Stage
 from etl.trials.workspace.compiled import Compiled, Failure
 from etl.trials.workspace.preprocessed import (
     PREPROCESS,
@@ -35,7 +35,7 @@ def size_of(outputs: Mapping[CheckedUnit, Preprocessed]) -> int:
     return sum(map(source_size, by_source.values()))
 
 
-class ScratchBuild:
+class Workspace:
     """Runs units in the copy, and remembers what they give with the accepted changes.
 
     Several threads may use it at once, as long as none writes a file that another's units read.

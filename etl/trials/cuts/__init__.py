@@ -1,0 +1,1 @@
+"""The search for `#include` lines that can go, for `etl cuts --verify`."""
