@@ -39,10 +39,10 @@ def symbol_change(before: bytes, after: bytes) -> str | None:
     old, new = read_elf(before), read_elf(after)
     if not old or not new:
         return None
-    if needed := _needs(new) - _needs(old):
-        return f"would need the symbol {_readable(min(needed))} from elsewhere"
-    if lost := _exports(old).keys() - _exports(new).keys():
-        return f"would no longer define the symbol {_readable(min(lost))}"
+    if needed := needs(new) - needs(old):
+        return f"would need the symbol {readable(min(needed))} from elsewhere"
+    if lost := exports(old).keys() - exports(new).keys():
+        return f"would no longer define the symbol {readable(min(lost))}"
     return None
 
 
@@ -53,27 +53,29 @@ def code_change(before: bytes, after: bytes) -> str | None:
     old, new = read_elf(before), read_elf(after)
     if not old or not new:
         return "would compile to another object file"
-    old_exports, new_exports = _exports(old), _exports(new)
+    old_exports, new_exports = exports(old), exports(new)
     for name in sorted(old_exports.keys() | new_exports.keys()):
         if _linkage(old_exports.get(name)) != _linkage(new_exports.get(name)):
-            return f"would compile to other code or data for {_readable(name)}"
+            return f"would compile to other code or data for {readable(name)}"
     for old_part, new_part in zip_longest(_parts(old), _parts(new)):
         if old_part != new_part:
             root = min(part.root for part in (old_part, new_part) if part)
             if root.startswith(_INITIALISERS):
                 return "would run other static initialisers"
-            return f"would compile to other code or data for {_readable(root)}"
+            return f"would compile to other code or data for {readable(root)}"
     # Even a need that no code acts on makes the linker take a member from a static library.
-    if dropped := _needs(old) - _needs(new) - _STREAM_SETUP - _RUNTIME - {_STREAM_SETUP_CHECK}:
-        return f"would no longer make the linker look for {_readable(min(dropped))}"
+    if dropped := needs(old) - needs(new) - _STREAM_SETUP - _RUNTIME - {_STREAM_SETUP_CHECK}:
+        return f"would no longer make the linker look for {readable(min(dropped))}"
     return None
 
 
-def _exports(file: ObjectFile) -> dict[str, Symbol]:
+def exports(file: ObjectFile) -> dict[str, Symbol]:
+    """The symbols that an object defines for others, by name."""
     return {s.name: s for s in file.symbols if not s.is_local and s.section}
 
 
-def _needs(file: ObjectFile) -> set[str]:
+def needs(file: ObjectFile) -> set[str]:
+    """The symbols that the linker must find for an object."""
     return {s.name for s in file.symbols if not s.is_local and not s.section}
 
 
@@ -103,7 +105,7 @@ def _target(symbol: Symbol, places: dict[int, int]) -> object:
 
 def _roots(file: ObjectFile) -> Iterator[tuple[str, int]]:
     """The sections that the linker or the loader reaches, each with a name."""
-    for name, symbol in _exports(file).items():
+    for name, symbol in exports(file).items():
         if symbol.section in file.sections:
             yield name, symbol.section
     for number, section in file.sections.items():
@@ -137,7 +139,7 @@ def _only_sets_up_streams(file: ObjectFile, number: int) -> bool:
     return used - _RUNTIME == _STREAM_SETUP and data_size == _STREAM_SETUP_SIZE
 
 
-def _readable(symbol: str) -> str:
+def readable(symbol: str) -> str:
     """A C++ symbol as it is written in code, where binutils are installed to tell."""
     if not shutil.which("c++filt"):
         return symbol

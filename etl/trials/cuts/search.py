@@ -1,7 +1,6 @@
 """Tries candidates in turn, each on top of those accepted before it, and makes the patch."""
 
 import os
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -10,18 +9,17 @@ from pathlib import Path
 from etl.errors import DamagedDocumentError, EtlError
 from etl.records.listing import Directive
 from etl.toolchain.commands import read_commands
-from etl.toolchain.running import CORES, Compilers
+from etl.toolchain.running import CORES
 from etl.trials.changes.patch import patch_of
 from etl.trials.changes.source_text import SourceText
 from etl.trials.cuts.generated import copies, generated_files
 from etl.trials.cuts.results import Candidate, CutVerdict, Findings, Request, SearchProgress
 from etl.trials.cuts.trial import Trial
 from etl.trials.workspace.units import CheckedUnit
-from etl.trials.workspace.workspace import Workspace
+from etl.trials.workspace.workspace import Workspace, open_workspace
 
 # An edit to a file is worth a review if it saves this share of an average source's lines.
 _LEAST_SAVING = 0.01
-_COMPILE_SECONDS = 1800
 _TRIALS_PER_CORE = 8  # most of them wait for an earlier one; the compilers are limited apart
 _SECONDS_BETWEEN_REPORTS = 0.25
 
@@ -34,13 +32,16 @@ def search(request: Request, tell: Callable[[SearchProgress], None]) -> Findings
     """
     database, root, loaded_at, candidates = request
     commands = read_commands(database)
+    to_edit = {os.path.realpath(os.path.join(root, c.file)) for c in candidates}
     with (
-        tempfile.TemporaryDirectory(prefix="etl-cuts-") as folder,
         ThreadPoolExecutor(_TRIALS_PER_CORE * CORES) as trials,
-        Compilers(_COMPILE_SECONDS) as compilers,
+        open_workspace(
+            commands,
+            root,
+            lambda done, of: tell(SearchProgress("reading", done, of, done)),
+            to_edit,
+        ) as build,
     ):
-        build = Workspace(os.path.realpath(root), Path(folder), compilers)
-        build.copy(commands, {build.path_of(candidate.file) for candidate in candidates}, tell)
         lines_before = build.line_count()
         edited_since = [p for p in build.texts if os.path.getmtime(p) > loaded_at.timestamp() + 1]
         included = build.included_files()

@@ -64,11 +64,7 @@ class Trial:
         verdict = CutVerdict(
             self._candidate, "move" if sources else "delete", self._saving(), sources
         )
-        self._build.texts.update(self._texts(steady=False))
-        for path in (self._path, *self._moves):
-            self._build.scratch.write(path, self._build.texts[path])
-        for unit, (preprocessed, compiled) in self._passed.items():
-            self._build.preprocessed[unit], self._build.compiled[unit] = preprocessed, compiled
+        self._build.accept(self._texts(steady=False), self._passed)
         return verdict
 
     def _check(self, units: list[CheckedUnit]) -> None:

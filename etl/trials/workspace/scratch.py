@@ -47,8 +47,11 @@ class Scratch:
         """Sets the text of a file's copy. Takes the real path of a file that was added."""
         copy = Path(self.copy_of(path))
         copy.unlink(missing_ok=True)  # if it is still a link, writing would reach the original
-        # CMake's unity builds and precompiled headers include files by absolute path.
-        copy.write_bytes(_ABSOLUTE_INCLUDE.sub(self._redirected_include, text))
+        copy.write_bytes(self.with_includes_redirected(text))
+
+    def with_includes_redirected(self, text: bytes) -> bytes:
+        """Leads includes by absolute path into the copy. Unity sources have such includes."""
+        return _ABSOLUTE_INCLUDE.sub(self._redirected_include, text)
 
     def copy_of(self, path: str) -> str:
         """The path in the copy that stands for an absolute path."""

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from etl.file_kinds import HEADER_EXTENSIONS, base_name, extension
 from etl.toolchain import flags
 from etl.toolchain.commands import Command
@@ -29,6 +31,7 @@ _ADDED_FLAGS = (
 )
 # Machine code without line numbers, with each function and variable apart.
 OBJECT_FLAGS = ("-c", "-g0", "-fno-lto", "-ffunction-sections", "-fdata-sections")
+_NDEBUG = re.compile(r"[ ,]-([DU]) ?NDEBUG\b")
 _LANGUAGES = {"c": "c", "m": "objective-c", "mm": "objective-c++", "s": "assembler"}
 _INCLUDED_NAME = re.compile(rb'#\s*(?:include|import)\s*["<](?:[^">\n]*/)?([^">\n]+)')
 
@@ -54,6 +57,20 @@ class CheckedUnit(NamedTuple):
     def makes_object(self) -> bool:
         """False for a header on its own, and for the command that precompiles one."""
         return not self.is_header and not self.language.endswith("-header")
+
+    def with_flags(self, *words: str) -> "CheckedUnit":
+        """The same unit with more flags, which come last and so win."""
+        arguments = (*self.command.arguments, *words)
+        return self._replace(command=replace(self.command, arguments=arguments))
+
+    def with_source(self, path: str) -> "CheckedUnit":
+        """The same command for another source. Takes its real path."""
+        return self._replace(path=path, command=replace(self.command, source=path))
+
+    def with_ndebug_flipped(self) -> "CheckedUnit":
+        """The same unit with assertions on if its flags turn them off, and the other way round."""
+        settings = _NDEBUG.findall(" ".join(self.command.arguments))
+        return self.with_flags("-UNDEBUG" if settings[-1:] == ["D"] else "-DNDEBUG")
 
 
 def source_unit(command: Command) -> CheckedUnit:

@@ -1,6 +1,7 @@
 """The build in its scratch copy, with the changes that have been accepted so far."""
 
 import os
+import tempfile
 import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,7 +12,6 @@ from typing import TypeVar
 from etl.toolchain.commands import Command
 from etl.toolchain.running import Compilers, Finished
 from etl.toolchain.system_text import from_unicode, to_unicode
-from etl.trials.cuts.results import SearchProgress, Stage
 from etl.trials.workspace.compiled import Compiled, Failure
 from etl.trials.workspace.preprocessed import (
     PREPROCESS,
@@ -24,6 +24,24 @@ from etl.trials.workspace.scratch import Scratch
 from etl.trials.workspace.units import OBJECT_FLAGS, CheckedUnit, header_units, source_unit
 
 T = TypeVar("T")
+_COMPILE_SECONDS = 1800
+
+
+@contextmanager
+def open_workspace(
+    commands: Sequence[Command],
+    root: str,
+    tell: Callable[[int, int], None],
+    to_edit: Collection[str] = (),
+) -> Iterator["Workspace"]:
+    """Copies what the commands read. `tell` gets the number of units read so far, and of all."""
+    with (
+        tempfile.TemporaryDirectory(prefix="etl-trials-") as folder,
+        Compilers(_COMPILE_SECONDS) as compilers,
+    ):
+        workspace = Workspace(os.path.realpath(root), Path(folder), compilers)
+        workspace.copy(commands, to_edit, tell)
+        yield workspace
 
 
 def size_of(outputs: Mapping[CheckedUnit, Preprocessed]) -> int:
@@ -59,10 +77,10 @@ class Workspace:
         self,
         commands: Sequence[Command],
         to_edit: Collection[str],
-        tell: Callable[[SearchProgress], None],
+        tell: Callable[[int, int], None],
     ) -> None:
         """Finds out which of the project's files the commands read, and copies those."""
-        sources = list(dict.fromkeys(map(source_unit, commands)))
+        self.units = sources = list(dict.fromkeys(map(source_unit, commands)))
         folders = {self.root} | {os.path.realpath(unit.command.directory) for unit in sources}
         own = tuple(f"{folder}/" for folder in folders)
         reads = self._add_what_is_read(sources, own, tell)
@@ -72,7 +90,7 @@ class Workspace:
             reads |= self._add_what_is_read(headers, own, tell)
         self.scratch.fill()
         self.texts = dict(self.scratch.originals)
-        for unit, result in self._each(self.preprocess, list(reads), "copying", tell):
+        for unit, result in self._each(self.preprocess, list(reads), tell):
             if not isinstance(result, Failure):
                 self.preprocessed[unit] = result
             elif not unit.is_header:
@@ -99,6 +117,32 @@ class Workspace:
     def label(self, path: str) -> str:
         """The name that users see: the path from the project's root, if it is under that."""
         return to_unicode(path.removeprefix(f"{self.root}/"))
+
+    def text(self, path: str) -> bytes:
+        """What a file holds, with the accepted changes. Takes its real path."""
+        return self.texts[path] if path in self.texts else Path(path).read_bytes()
+
+    def add_file(self, name: str, text: bytes) -> str:
+        """Writes a file that the project does not have, and gives the path for a command to name.
+
+        It may include the project's files by their real paths.
+        """
+        path = self._folder / uuid.uuid4().hex / name
+        path.parent.mkdir()
+        path.write_bytes(self.scratch.with_includes_redirected(text))
+        return str(path)
+
+    def accept(
+        self,
+        texts: Mapping[str, bytes],
+        results: Mapping[CheckedUnit, tuple[Preprocessed, Compiled]],
+    ) -> None:
+        """Keeps new texts for good, with what the units that read them give now."""
+        self.texts.update(texts)
+        for path, text in texts.items():
+            self.scratch.write(path, text)
+        for unit, (preprocessed, compiled) in results.items():
+            self.preprocessed[unit], self.compiled[unit] = preprocessed, compiled
 
     @contextmanager
     def trying(self, texts: Mapping[str, bytes]) -> Iterator[None]:
@@ -134,12 +178,12 @@ class Workspace:
         self,
         units: Sequence[CheckedUnit],
         own: tuple[str, ...],
-        tell: Callable[[SearchProgress], None],
+        tell: Callable[[int, int], None],
     ) -> dict[CheckedUnit, set[str]]:
         """Runs units in the real tree. Gives the files under the folders `own` that each reads."""
         real_path = cache(os.path.realpath)
         reads, wanted = {}, set()
-        for unit, names in self._each(self._names_read, units, "reading", tell):
+        for unit, names in self._each(self._names_read, units, tell):
             if isinstance(names, Failure):
                 if not unit.is_header:
                     self.unreadable[unit] = names
@@ -165,12 +209,11 @@ class Workspace:
         self,
         work: Callable[[CheckedUnit], T],
         units: Sequence[CheckedUnit],
-        stage: Stage,
-        tell: Callable[[SearchProgress], None],
+        tell: Callable[[int, int], None],
     ) -> Iterable[tuple[CheckedUnit, T]]:
         results = zip(units, self.compilers.map(work, units), strict=True)
         for done, result in enumerate(results, start=1):
-            tell(SearchProgress(stage, done, len(units), self.compiler_runs))
+            tell(done, len(units))
             yield result
 
     def _run_in_copy(self, unit: CheckedUnit, *action: str) -> Finished:
