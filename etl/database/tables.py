@@ -72,7 +72,7 @@ snapshots = Table(
     Column("further_doubt_count", Integer, nullable=False, server_default="0"),
     Column("etl_version", Text, nullable=False, server_default="0.2"),
     *_optional(Text, "build_folder"),
-    *_optional(BigInteger, "compiled_lines", "repeated_lines"),
+    *_optional(BigInteger, "project_total_lines", "compiled_lines", "repeated_lines"),
     *_optional(Double, "compile_seconds", "header_seconds"),
     *_optional(Date, "changes_since"),
 )
@@ -98,6 +98,8 @@ Table(
     *_required(NAME, "label", "name"),
     *_optional(NAME, "path", "directory", "page_key"),
     *_required(Text, "kind"),
+    *_optional(NAME, "code_hash"),
+    Index("files_by_code", "code_hash", "snapshot_id"),
     Index("files_by_label", "label", "snapshot_id", unique=True),
     Index("files_by_name", "name", "snapshot_id"),
 )
@@ -199,6 +201,7 @@ Table(
     _key("source_id"),
     Column("unit", Integer, primary_key=True, autoincrement=False),
     *_optional(NAME, "target", "precompiled_header", "unity_source"),
+    *_required(Boolean, "builds_precompiled"),
     *_required(Integer, "header_count", "project_header_count"),
     *_required(BigInteger, "total_lines", "project_total_lines"),
     *_required(BigInteger, "compiled_lines", "project_compiled_lines"),

@@ -225,4 +225,5 @@ def _snapshot_totals(answers: Answers, totals: FileCounts) -> Rows:
     }
     if _has_sizes(facts):
         counts["total_lines"] = totals.lines[graph.is_source].sum()
+        counts["project_total_lines"] = totals.project_lines[graph.is_source].sum()
     return Rows("snapshots", {name: np.array([count], np.int64) for name, count in counts.items()})

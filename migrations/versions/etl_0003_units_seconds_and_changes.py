@@ -24,12 +24,14 @@ def _add_columns() -> None:
         "snapshots": [
             sa.Column("etl_version", sa.Text, nullable=False, server_default="0.2"),
             sa.Column("build_folder", sa.Text),
+            sa.Column("project_total_lines", sa.BigInteger),
             sa.Column("compiled_lines", sa.BigInteger),
             sa.Column("repeated_lines", sa.BigInteger),
             sa.Column("compile_seconds", sa.Double),
             sa.Column("header_seconds", sa.Double),
             sa.Column("changes_since", sa.Date),
         ],
+        "files": [sa.Column("code_hash", NAME)],
         "includes": [
             sa.Column("repeat_count", sa.Integer),
             sa.Column("saved_seconds", sa.Double),
@@ -53,6 +55,7 @@ def _add_columns() -> None:
     for table, columns in added.items():
         for column in columns:
             op.add_column(table, column)
+    op.create_index("files_by_code", "files", ["code_hash", "snapshot_id"])
 
 
 def _add_tables() -> None:
@@ -71,6 +74,7 @@ def _add_tables() -> None:
         sa.Column("target", NAME),
         sa.Column("precompiled_header", NAME),
         sa.Column("unity_source", NAME),
+        sa.Column("builds_precompiled", sa.Boolean, nullable=False),
         sa.Column("header_count", sa.Integer, nullable=False),
         sa.Column("project_header_count", sa.Integer, nullable=False),
         sa.Column("total_lines", sa.BigInteger, nullable=False),
@@ -98,6 +102,14 @@ def _fill_in_old_snapshots() -> None:
             FROM files INNER JOIN file_counts ON files.file_id = file_counts.file_id
             WHERE file_counts.remedy = 'Load the input again with this version.'
         )
+    """)
+    op.execute("""
+        UPDATE snapshots SET project_total_lines = (
+            SELECT coalesce(sum(file_counts.project_total_lines), 0)
+            FROM files INNER JOIN file_counts ON files.file_id = file_counts.file_id
+            WHERE files.snapshot_id = snapshots.snapshot_id AND files.kind = 'source'
+        )
+        WHERE total_lines IS NOT NULL
     """)
     op.execute("""
         UPDATE file_counts SET is_named = TRUE

@@ -11,6 +11,7 @@ SELECT
     compiled_units.compiled_lines,
     compiled_units.project_compiled_lines,
     compiled_units.precompiled_header,
+    compiled_units.builds_precompiled,
     compiled_units.unity_source,
     compiled_units.compile_seconds
 FROM compiled_units
