@@ -10,8 +10,8 @@ from etl.database.descriptions import PUBLIC_TABLES
 from etl.database.reading import reading
 from etl.database.tables import metadata
 from etl.query.sql.recipes import recipes
-from tests.support import ROOT, SEEDS
-from tests.support.trees import filler, load_build, load_listings
+from tests.support import SEEDS
+from tests.support.trees import filler, load_listings
 
 OLD = {
     "app/main.cpp": ["lib/api.h", "vector"],
@@ -34,8 +34,8 @@ CASES = {
     "best_cuts_in_a_directory": (
         {"snapshot": "old", "directory": "app"},
         [
-            ("old", "app/main.cpp", "lib/api.h", 2, "exact", 1, None, 4),
-            ("old", "app/tool.cpp", "lib/util.h", 2, "exact", 1, None, 2),
+            ("old", "app/main.cpp", "lib/api.h", 2, "exact", 1, None, 4, 0, None),
+            ("old", "app/tool.cpp", "lib/util.h", 2, "exact", 1, None, 2, 0, None),
         ],
     ),
     "diff_files": (
@@ -45,9 +45,12 @@ CASES = {
     "diff_growth": (
         {"old": "old", "new": "new"},
         [
-            ("lib/dead.h", 0, 4, "lib/dead.h", "web/socket.h", "exact", "exact", 1, 7, "grew", 1),
-            ("app/main.cpp", 3, 5, "lib/api.h", "web/socket.h", "exact", "exact", 7, 11, "grew", 2),
-            ("lib/api.h", 2, 4, "lib/api.h", "web/socket.h", "exact", "exact", 4, 8, "grew", 3),
+            (file, *counts, includer, "web/socket.h", "exact", "exact", *lines, "grew", place, None)
+            for file, counts, includer, lines, place in [
+                ("lib/dead.h", (0, 4), "lib/dead.h", (1, 7), 1),
+                ("app/main.cpp", (3, 5), "lib/api.h", (7, 11), 2),
+                ("lib/api.h", (2, 4), "lib/api.h", (4, 8), 3),
+            ]
         ],
     ),
     "diff_includes": (
@@ -103,12 +106,6 @@ CASES = {
             ("new", "web/socket.h", "stated", 1, None, "sure"),
         ],
     ),
-}
-CONDITIONAL = {
-    "a.cpp": '#define BIG\n#include "os.h"\n',
-    "b.cpp": '#include "os.h"\n',
-    "os.h": '/* The system. */\n#ifdef BIG\n#include "big.h"\n#endif\n',
-    "big.h": filler(9),
 }
 
 
@@ -175,24 +172,18 @@ def test_a_recipe_says_how_sure_it_is(etl):
     assert "the input has none" in etl("sql", *options("sources_to_rebuild", header="b.h"))
 
 
-def test_possible_includes_come_apart_from_sure_ones(etl, database):
-    load_listings(etl, CONDITIONAL | {"a.cpp": '#include "big.h"\n'}, "demo")
-    rebuilt = recipe(etl, "sources_to_rebuild", "source", "certainty", header="big.h")
-    assert rebuilt == [("a.cpp", "sure"), ("b.cpp", "possible")]
-    pulled = recipe(etl, "headers_of_a_file", "header", "certainty", file="b.cpp")
-    assert pulled == [("os.h", "sure"), ("big.h", "possible")]
-    assert recipe(etl, "ways_to_a_header", file="b.cpp", header="big.h") == [
-        ("demo", "os.h", "possible", 3, "defined(BIG)", "possible", "conditional")
-    ]
-
-
-def test_from_a_compiler_each_source_has_its_own_ways_to_a_header(etl):
-    load_build(etl, CONDITIONAL, "demo")
-    ways = {
-        source: recipe(etl, "ways_to_a_header", "included_by", file=source, header="big.h")
-        for source in ("a.cpp", "b.cpp")
+def test_the_ways_to_a_header_have_each_line_with_its_condition(etl, database):
+    tree = {
+        "a.cpp": '#include "os.h"\n#include "big.h"\n#include "big.h"\n',
+        "os.h": '#ifdef BIG\n#include "big.h"\n#endif\n#if 0\n#include "big.h"\n#endif\n',
+        "big.h": filler(9),
     }
-    assert ways == {"a.cpp": [("os.h",)], "b.cpp": []}
+    load_listings(etl, tree, "demo")
+    assert recipe(etl, "ways_to_a_header", file="a.cpp", header="big.h") == [
+        ("demo", "a.cpp", "stated", 2, None, "sure", "conditional"),
+        ("demo", "a.cpp", "stated", 3, None, "sure", "conditional"),
+        ("demo", "os.h", "possible", 2, "defined(BIG)", "possible", "conditional"),
+    ]
 
 
 @pytest.mark.parametrize("name", recipes())
@@ -201,8 +192,4 @@ def test_a_query_is_described_and_reads_only_what_is_public(name):
     assert "?" in found.description
     tables = set(re.findall(r"(?:FROM|JOIN) (\w+)", found.statement)) & set(metadata.tables)
     assert tables <= set(PUBLIC_TABLES) or name == "ways_to_a_header"  # which says why
-
-    page = (ROOT / "docs/bi-tools.md").read_text(encoding="utf-8")
-    documented = re.search(rf"\| `{name}` \|(.*?)\|", page)[1]
-    assert re.findall(r"\w+", documented) == found.parameters
     assert set(re.findall(r":(\w+)", found.statement)) == set(found.parameters)

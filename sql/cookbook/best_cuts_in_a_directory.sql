@@ -1,6 +1,6 @@
 -- Which 50 #include lines in a directory, or below it, save the most when deleted? They are
 -- ranked by lines where those are known, and then by (source, header) pairs. The directory . is
--- the whole project.
+-- the whole project. A saving needs the line's repeats in the same file to go too.
 SELECT
     snapshot,
     file,
@@ -9,7 +9,9 @@ SELECT
     saving,
     line,
     condition,
-    saved_lines
+    saved_lines,
+    repeat_count,
+    saved_seconds
 FROM include_costs
 WHERE
     :snapshot IN (snapshot, '')

@@ -36,6 +36,7 @@ sizes AS MATERIALIZED (
         news.total_lines AS new_lines,
         olds.completeness AS old_completeness,
         news.completeness AS new_completeness,
+        olds.file_kind = 'source' AND news.file_kind = 'source' AS is_source,
         inputs.have_sizes
         AND (olds.line_count IS NULL) = (news.line_count IS NULL) AS is_sized_alike
     FROM matches
@@ -68,6 +69,7 @@ ranked AS (
         new_file,
         'grew' AS change,
         :new AS larger_snapshot,
+        new_file AS larger_file,
         row_number() OVER (ORDER BY in_lines DESC, in_headers DESC, new_file ASC) AS place
     FROM growth
     WHERE (in_lines, in_headers) > (0, 0)
@@ -77,6 +79,7 @@ ranked AS (
         new_file,
         'shrank' AS change,
         :old AS larger_snapshot,
+        old_file AS larger_file,
         row_number() OVER (ORDER BY in_lines, in_headers, new_file) AS place
     FROM growth
     WHERE (in_lines, in_headers) < (0, 0)
@@ -88,6 +91,7 @@ listed AS MATERIALIZED (
         new_file,
         change,
         larger_snapshot,
+        larger_file,
         place
     FROM ranked
     WHERE place <= 20
@@ -132,7 +136,7 @@ reached AS MATERIALIZED (
     SELECT
         new_file AS file,
         larger_snapshot,
-        CASE WHEN change = 'grew' THEN new_file ELSE old_file END AS label,
+        larger_file AS label,
         new_file AS header,
         TRUE AS is_kept
     FROM listed
@@ -141,6 +145,7 @@ reached AS MATERIALIZED (
 kept_includes AS MATERIALIZED (
     SELECT
         reached.file,
+        reached.label AS in_label,
         reached.header AS in_file,
         direct_includes.header AS label
     FROM reached
@@ -154,14 +159,37 @@ kept_includes AS MATERIALIZED (
 ),
 
 -- A line behind the change leads from what the file has in both to what it has in only one.
-causes AS (
+candidates AS MATERIALIZED (
     SELECT
         kept_includes.file,
         kept_includes.in_file,
-        reached.header AS new_include
+        kept_includes.in_label,
+        reached.header,
+        reached.label
     FROM kept_includes
     INNER JOIN reached ON kept_includes.file = reached.file AND kept_includes.label = reached.label
     WHERE NOT reached.is_kept
+),
+
+-- A source may read the file and still skip the line, under its own macros.
+causes AS (
+    SELECT
+        candidates.file,
+        candidates.in_file,
+        candidates.header
+    FROM candidates
+    INNER JOIN listed ON candidates.file = listed.new_file
+    INNER JOIN sizes ON candidates.file = sizes.new_file
+    WHERE
+        NOT sizes.is_source
+        OR EXISTS (
+            SELECT 1 FROM source_includes AS obeyed
+            WHERE
+                obeyed.snapshot = listed.larger_snapshot
+                AND obeyed.source = listed.larger_file
+                AND obeyed.file = candidates.in_label
+                AND obeyed.header = candidates.label
+        )
 )
 
 SELECT
@@ -169,13 +197,14 @@ SELECT
     sizes.old_count,
     sizes.new_count,
     causes.in_file,
-    causes.new_include,
+    CASE WHEN listed.change = 'grew' THEN causes.header END AS new_include,
     sizes.old_completeness,
     sizes.new_completeness,
     CASE WHEN measure.is_lines THEN sizes.old_lines END AS old_lines,
     CASE WHEN measure.is_lines THEN sizes.new_lines END AS new_lines,
     listed.change,
-    listed.place
+    listed.place,
+    CASE WHEN listed.change = 'shrank' THEN causes.header END AS removed_include
 FROM listed
 CROSS JOIN measure
 INNER JOIN sizes ON listed.new_file = sizes.new_file
@@ -192,7 +221,8 @@ SELECT
     NULL AS old_lines,
     NULL AS new_lines,
     'no such snapshot' AS change,
-    NULL AS place
+    NULL AS place,
+    NULL AS removed_include
 FROM asked
 WHERE snapshot NOT IN (SELECT snapshots.name FROM snapshots)
-ORDER BY change, place, in_file, new_include
+ORDER BY change, place, in_file, new_include, removed_include

@@ -13,10 +13,7 @@ WITH candidates AS (
         AND impact.header_kind = 'external'
         AND impact.source_percent >= 50
         -- A library's inner headers, such as bits/stl_vector.h, are not to be included.
-        AND EXISTS (
-            SELECT 1 FROM include_costs AS named
-            WHERE named.snapshot = impact.snapshot AND named.header = impact.header
-        )
+        AND impact.is_named
 )
 
 SELECT

@@ -1,82 +1,118 @@
 -- Which known #include lines name a header, among a file and all that it pulls in? To be rid of
--- the header, the file must lose them all. A line with the certainty "possible" matters only under
--- other macros or include paths.
-WITH chosen AS (
+-- the header, the file must lose them all, repeats too. A line with the certainty "possible"
+-- matters only under other macros or include paths.
+WITH chosen AS MATERIALIZED (
     SELECT
-        files.file_id,
-        snapshots.name AS snapshot
+        snapshots.name AS snapshot,
+        files.kind = 'source' AS is_source
     FROM files
     INNER JOIN snapshots ON files.snapshot_id = snapshots.snapshot_id
     WHERE :snapshot IN (snapshots.name, '') AND files.label = :file
 ),
 
--- No view has the possible lines or a source's own includes, so this reads the tables behind them.
-reached AS (
+reached AS MATERIALIZED (
     SELECT
-        file_id AS chosen_id,
-        file_id,
-        TRUE AS is_sure
+        snapshot,
+        :file AS file,
+        'sure' AS certainty
     FROM chosen
     UNION ALL
     SELECT
-        file_id AS chosen_id,
-        header_id AS file_id,
-        TRUE AS is_sure
-    FROM pull_ins
-    WHERE file_id IN (SELECT chosen.file_id FROM chosen)
+        snapshot,
+        header AS file,
+        'sure' AS certainty
+    FROM transitive_includes
+    WHERE :snapshot IN (snapshot, '') AND file = :file
     UNION ALL
     SELECT
-        file_id AS chosen_id,
-        header_id AS file_id,
-        FALSE AS is_sure
-    FROM possible_pull_ins
-    WHERE file_id IN (SELECT chosen.file_id FROM chosen)
+        snapshot,
+        header AS file,
+        'possible' AS certainty
+    FROM possible_includes
+    WHERE :snapshot IN (snapshot, '') AND file = :file
 ),
 
-named AS (
-    SELECT file_id
-    FROM files
-    WHERE label = :header
+written AS MATERIALIZED (
+    SELECT
+        snapshot,
+        file,
+        line,
+        condition,
+        taken
+    FROM include_lines
+    WHERE :snapshot IN (snapshot, '') AND header = :header
 ),
 
-naming AS (
+-- Each line that the input takes for some source, and one row for an include without a known line.
+taken_lines AS (
     SELECT
-        file_id,
-        header_id,
-        evidence,
-        line,
-        condition
-    FROM includes
-    WHERE header_id IN (SELECT named.file_id FROM named)
-    UNION ALL
+        direct_includes.snapshot,
+        direct_includes.file,
+        direct_includes.evidence,
+        written.line,
+        written.condition
+    FROM direct_includes
+    LEFT JOIN written
+        ON
+            direct_includes.snapshot = written.snapshot
+            AND direct_includes.file = written.file
+            AND written.taken
+    WHERE :snapshot IN (direct_includes.snapshot, '') AND direct_includes.header = :header
+),
+
+possible_lines AS (
     SELECT
-        file_id,
-        header_id,
-        'possible' AS evidence,
-        line,
-        condition
-    FROM possible_direct_includes
-    WHERE header_id IN (SELECT named.file_id FROM named)
+        written.snapshot,
+        written.file,
+        written.line,
+        written.condition
+    FROM written
+    INNER JOIN snapshots ON written.snapshot = snapshots.name
+    WHERE snapshots.input_kind = 'doxygen' AND NOT written.taken
+    UNION
+    -- No view has the lines whose name could mean one of several files, so this reads a table.
+    SELECT
+        snapshots.name AS snapshot,
+        files.label AS file,
+        possible.line,
+        possible.condition
+    FROM possible_direct_includes AS possible
+    INNER JOIN files ON possible.file_id = files.file_id
+    INNER JOIN files AS included ON possible.header_id = included.file_id
+    INNER JOIN snapshots ON files.snapshot_id = snapshots.snapshot_id
+    WHERE included.label = :header
 )
 
 SELECT
-    chosen.snapshot,
-    files.label AS included_by,
-    naming.evidence,
-    naming.line,
-    naming.condition,
-    CASE WHEN reached.is_sure AND naming.evidence != 'possible' THEN 'sure' ELSE 'possible' END
-        AS certainty
-FROM naming
-INNER JOIN reached ON naming.file_id = reached.file_id
-INNER JOIN chosen ON reached.chosen_id = chosen.file_id
-INNER JOIN files ON naming.file_id = files.file_id
-WHERE
-    NOT EXISTS (
-        SELECT 1 FROM omitted_includes AS omitted
-        WHERE
-            omitted.source_id = chosen.file_id
-            AND omitted.file_id = naming.file_id
-            AND omitted.header_id = naming.header_id
-    )
-ORDER BY chosen.snapshot ASC, certainty DESC, files.label ASC
+    snapshot,
+    file AS included_by,
+    evidence,
+    line,
+    condition,
+    'sure' AS certainty
+FROM source_includes
+WHERE :snapshot IN (snapshot, '') AND source = :file AND header = :header
+UNION ALL
+SELECT
+    reached.snapshot,
+    reached.file AS included_by,
+    taken_lines.evidence,
+    taken_lines.line,
+    taken_lines.condition,
+    reached.certainty
+FROM taken_lines
+INNER JOIN reached ON taken_lines.snapshot = reached.snapshot AND taken_lines.file = reached.file
+INNER JOIN chosen ON reached.snapshot = chosen.snapshot
+WHERE NOT (chosen.is_source AND reached.certainty = 'sure')
+UNION ALL
+SELECT
+    reached.snapshot,
+    reached.file AS included_by,
+    'possible' AS evidence,
+    possible_lines.line,
+    possible_lines.condition,
+    'possible' AS certainty
+FROM possible_lines
+INNER JOIN reached
+    ON possible_lines.snapshot = reached.snapshot AND possible_lines.file = reached.file
+ORDER BY snapshot ASC, certainty DESC, included_by ASC, line ASC
