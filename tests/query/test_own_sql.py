@@ -32,6 +32,10 @@ SAME_ON_BOTH = [
     (f"{NAMES} length(name) = :n", ["n=4"], [("1.10",)]),
     (f"{NAMES} has_every_file = :yes", ["yes=true"], None),
     (f"{NAMES} :all OR name = 'x'", ["all=true"], None),
+    ("SELECT name FROM snapshots JOIN (SELECT 1) AS one ON :n", ["n=true"], None),
+    ("SELECT name FROM snapshots JOIN (SELECT 1) AS one ON (:n)", ["n=off"], []),
+    ("SELECT count(*) FILTER (WHERE :n) FROM snapshots", ["n=yes"], [(2,)]),
+    (f"{NAMES} CAST(:n AS BOOLEAN) AND :n IS TRUE", ["n=true"], None),
     (f"{NAMES} CASE name WHEN :s THEN :n ELSE 0 END > 1", ["s=1.1", "n=1"], []),
     (f"{NAMES} name IN (SELECT :s)", ["s=1.10"], [("1.10",)]),
     ("SELECT ':x' AS a, :x AS b, 1 AS \":x\" -- :y", ["x=007"], [(":x", "007", 1)]),
@@ -65,6 +69,8 @@ def test_sqlite_asks_for_a_cast_where_the_type_is_unclear(etl):
     query = "SELECT 1 WHERE (1, 2) = (1, {})"
     assert "CAST(:n AS NUMERIC)" in etl.refused("sql", query.format(":n"), "-p", "n=2")
     assert etl.rows(query.format("CAST(:n AS NUMERIC)"), "-p", "n=2") == [(1,)]
+    assert "CAST(:n AS BOOLEAN)" in etl.refused("sql", query.format(":n"), "-p", "n=true")
+    assert etl.rows("SELECT iif(:n, 'on', 'off')", "-p", "n=true") == [("on",)]
 
 
 def test_it_changes_no_row(etl, demo):

@@ -30,7 +30,7 @@ _COMPARISONS = (
     *(exp.In, exp.Between, exp.Coalesce, exp.Nullif, exp.Max, exp.Min),
 )
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.Neg, exp.Abs)
-_CONDITIONS = (exp.And, exp.Or, exp.Not, exp.Where, exp.Having)
+_CONDITIONS = (exp.And, exp.Or, exp.Not, exp.Where, exp.Having, exp.Join)
 _NUMBER_TYPE, _BOOLEAN_TYPE, _TEXT_TYPE = "number", "boolean", "text"
 
 
@@ -50,10 +50,11 @@ def with_typed_parameters(session: Session, statement: Statement, given: Mapping
             return f"(SELECT {truth})"  # a bare number after ORDER BY would name a column
         if kind in (_NUMBER_TYPE, _BOOLEAN_TYPE):
             raise EtlError(f"The query uses :{name} as a {kind}, and '{value}' is not one.")
-        if kind is None and _NUMBER.fullmatch(value) and not _is_cast(statement, use):
+        if kind is None and (truth or _NUMBER.fullmatch(value)) and not _is_cast(statement, use):
+            other = "NUMERIC" if _NUMBER.fullmatch(value) else "BOOLEAN"
             raise EtlError(
-                f"It is not clear whether :{name} is a number or text. "
-                f"Write CAST(:{name} AS NUMERIC) or CAST(:{name} AS TEXT)."
+                f"It is not clear whether :{name} is text. "
+                f"Write CAST(:{name} AS {other}) or CAST(:{name} AS TEXT)."
             )
         return f":{name}"
 
@@ -99,7 +100,7 @@ def _wanted_type(node: exp.Expression) -> str | None:
         return _wanted_type(parent)
     if isinstance(parent, _ARITHMETIC):
         return _NUMBER_TYPE
-    if isinstance(parent, _CONDITIONS):
+    if isinstance(parent, _CONDITIONS) or _is_truth_cast(parent):
         return _BOOLEAN_TYPE
     if isinstance(parent, _COMPARISONS):
         return _shared_type([other for other in parent.iter_expressions() if other is not node])
@@ -107,9 +108,16 @@ def _wanted_type(node: exp.Expression) -> str | None:
         return _type_in_case(parent.parent, is_test=node is parent.this)
     if isinstance(parent, exp.Case):
         return _type_in_case(parent, is_test=node is parent.this)
+    if isinstance(parent, exp.If) and node is parent.this:  # iif()
+        return _BOOLEAN_TYPE
     if isinstance(parent, exp.If | exp.Tuple):
         return None
     return _TEXT_TYPE  # SQLite converts the arguments of functions, LIMIT and CAST by itself
+
+
+def _is_truth_cast(node: exp.Expression | None) -> bool:
+    """SQLite's own cast makes the text 'true' false."""
+    return isinstance(node, exp.Cast) and node.to.is_type("boolean")
 
 
 def _type_in_case(case: exp.Case, *, is_test: bool) -> str | None:
