@@ -144,6 +144,15 @@ def with_scope(command: Command) -> Command:
     return externals_option(with_globs(command))
 
 
+def rank_option(*choices: str) -> Callable[[Command], Command]:
+    """Adds --by, with lines and these other choices. The command gets `by`, or None."""
+    return click.option(
+        "--by",
+        type=click.Choice(["lines", *choices]),
+        help=f"What to rank by. Default: lines where they are known, or else {choices[0]}.",
+    )
+
+
 def by_option(other: str) -> Callable[[Command], Command]:
     """Adds --by, to choose between lines and an `other` measure. The command gets `by_lines`."""
     return click.option(

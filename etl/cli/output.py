@@ -7,10 +7,17 @@ from typing import NamedTuple
 
 import click
 
-from etl.cli.render import Rows, csv_chunks, json_chunks, markdown_table, markdown_text, table_lines
 from etl.query.results import Result
-from etl.safe_text import printable
+from etl.safe_text import printable, shareable
 from etl.wording.notes import in_words
+from etl.wording.tables import (
+    Rows,
+    csv_chunks,
+    json_chunks,
+    markdown_table,
+    markdown_text,
+    table_lines,
+)
 
 FORMATS = ("table", "csv", "json", "markdown")
 
@@ -50,7 +57,7 @@ def preformatted(form: str, lines: Sequence[str], language: str = "text") -> Seq
         return lines
     longest = max(map(len, re.findall("`+", "\n".join(lines))), default=0)
     fence = "`" * max(3, longest + 1)
-    return [f"{fence}{language}", *lines, fence]
+    return [f"{fence}{language}", *map(shareable, lines), fence]
 
 
 def text_of(output: Output, form: str) -> Iterator[str]:
@@ -83,7 +90,7 @@ def show(output: Output, form: str) -> None:
 
 def _markdown_note(note: str) -> str:
     """A note mixes our words with file names, so each word is made safe on its own."""
-    words = re.findall(r"`etl [a-z -]+`(?!\S)|\S+", note)
+    words = re.findall(r"`etl [a-z -]+`(?!\S)|\S+", shareable(note))
     return " ".join(
         word if word.startswith("`etl ") else markdown_text(word, may_start_line=at == 0)
         for at, word in enumerate(words)

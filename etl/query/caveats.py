@@ -1,9 +1,31 @@
-"""What a reader must know to trust an answer. These are data: each front end has its own words."""
+"""What a reader must know to trust an answer, and which answer needs which of that.
 
+Caveats are data. `etl.wording.notes` has their sentences.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-Completeness: TypeAlias = Literal["exact", "likely", "conditional", "partial"]
+from etl.query.files import File, Kind
+from etl.query.measures import Scale
+from etl.query.snapshot import Completeness as Completeness
+from etl.query.snapshot import LoadedSnapshot
+
+# The caveats that are the same sentence every time.
+Remark: TypeAlias = Literal[
+    "union over build",
+    "no sources",
+    "externals not read",
+    "externals have no size",
+    "savings are lower bounds",
+    "possible not counted",
+    "shorter chain may exist",
+    "change may be in the inputs",
+    "no file in both",
+    "other kind of input",
+    "other listings",
+]
 
 
 @dataclass(frozen=True)
@@ -58,76 +80,98 @@ class Namesakes:
 
 
 @dataclass(frozen=True)
-class UnionOverBuild:
-    """A compiler read headers once for each source, and the answer joins all those readings."""
+class LeftOut:
+    """`count` files that may belong in the answer are not in it."""
 
-
-@dataclass(frozen=True)
-class NoSources:
-    """The question counts sources, and the snapshot has only headers."""
-
-
-@dataclass(frozen=True)
-class ExternalsNotRead:
-    """Doxygen does not read external headers, so one of them may pull in another unseen."""
-
-
-@dataclass(frozen=True)
-class ExternalsHaveNoSize:
-    """The lines come from Doxygen's listings, and so leave out headers from outside the project."""
-
-
-@dataclass(frozen=True)
-class SavingsAreLowerBounds:
-    """Savings are counted as if every include that the input cannot rule out did exist."""
-
-
-@dataclass(frozen=True)
-class PossibleNotCounted:
-    """The figures leave out the snapshot's possible includes."""
-
-
-@dataclass(frozen=True)
-class PossibleLeftOut:
-    """`count` more files would be in the answer if possible includes had been asked for."""
-
+    why: Literal["only possible", "path unknown", "depth unknown"]
     count: int
-
-
-@dataclass(frozen=True)
-class UnknownPaths:
-    """`count` files were left out because the input does not say which folder they are in."""
-
-    count: int
-
-
-@dataclass(frozen=True)
-class UnknownDepths:
-    """`count` files were left out because no chain of includes to them is known."""
-
-    count: int
-
-
-@dataclass(frozen=True)
-class ShorterChainMayExist:
-    """The input may lack an include that would make the chain shorter."""
 
 
 Caveat: TypeAlias = (
-    FileInDoubt
+    Remark
+    | FileInDoubt
     | SnapshotInDoubt
     | FilesMayBeMissing
     | FileNotInSnapshot
     | UnnamedBoxes
     | Namesakes
-    | UnionOverBuild
-    | NoSources
-    | ExternalsNotRead
-    | ExternalsHaveNoSize
-    | SavingsAreLowerBounds
-    | PossibleNotCounted
-    | PossibleLeftOut
-    | UnknownPaths
-    | UnknownDepths
-    | ShorterChainMayExist
+    | LeftOut
 )
+
+
+def about_snapshot(snapshot: LoadedSnapshot) -> list[Caveat]:
+    """For any answer about the whole snapshot."""
+    caveats: list[Caveat] = [
+        SnapshotInDoubt(snapshot.name, completeness, count, snapshot.totals.file_count)
+        for completeness, count in snapshot.totals.inexact_counts.items()
+    ]
+    return caveats + about_missing_files(snapshot)
+
+
+def about_missing_files(snapshot: LoadedSnapshot) -> list[Caveat]:
+    """For a list of files that gives each one's own doubt."""
+    return [] if snapshot.totals.has_every_file else [FilesMayBeMissing(snapshot.name)]
+
+
+def about_headers_of(snapshot: LoadedSnapshot, file: File) -> list[Caveat]:
+    """For the list of what one file pulls in."""
+    caveats: list[Caveat] = []
+    if file.completeness is None:
+        caveats += about_snapshot(snapshot)
+    elif file.completeness != "exact":
+        caveats.append(FileInDoubt(file.label, file.completeness, file.doubt, file.remedy))
+    if file.further_doubt:
+        caveats.append(FileInDoubt(file.label, "likely", file.further_doubt, None))
+    if file.unnamed_count:
+        caveats.append(UnnamedBoxes(file.label, file.unnamed_count))
+    return caveats + about_includes_of(snapshot, [file.kind])
+
+
+def about_includes_of(snapshot: LoadedSnapshot, kinds: Iterable[Kind]) -> list[Caveat]:
+    """For an answer that shows what files of these kinds include."""
+    is_union = snapshot.knows.each_source and any(kind != "source" for kind in kinds)
+    return ["union over build"] if is_union else []
+
+
+def about_ways_to(snapshot: LoadedSnapshot, kind: Kind) -> list[Caveat]:
+    """For an answer on what does, or does not, pull in a header of this kind."""
+    return ["externals not read"] if kind == "external" and not snapshot.knows.externals else []
+
+
+def about_sources(snapshot: LoadedSnapshot) -> list[Caveat]:
+    """For an answer that lists or counts sources."""
+    return [] if snapshot.totals.source_count else ["no sources"]
+
+
+def about_counts(snapshot: LoadedSnapshot) -> list[Caveat]:
+    """For figures about the whole snapshot, which count only sure includes."""
+    caveats = about_snapshot(snapshot)
+    return [*caveats, "possible not counted"] if snapshot.totals.possible_pair_count else caveats
+
+
+def about_sizes(snapshot: LoadedSnapshot, scale: Scale) -> list[Caveat]:
+    """For figures on this scale."""
+    lacks = scale == ("lines", True) and snapshot.knows.lines and not snapshot.knows.externals
+    return ["externals have no size"] if lacks else []
+
+
+def about_costs(snapshot: LoadedSnapshot, *, externals: bool) -> list[Caveat]:
+    """For a ranking by what all sources together read."""
+    sizes = about_sizes(snapshot, Scale("lines", externals))
+    return about_counts(snapshot) + (about_sources(snapshot) or sizes)
+
+
+# The old forms.
+UnknownPaths = LeftOut
+
+
+def NoSources() -> Caveat:
+    return "no sources"
+
+
+def ExternalsNotRead() -> Caveat:
+    return "externals not read"
+
+
+def ExternalsHaveNoSize() -> Caveat:
+    return "externals have no size"

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from etl.query.caveats import Completeness
-from etl.query.snapshot import LoadedSnapshot
+from etl.query.snapshot import Completeness, LoadedSnapshot
 
 
 class CountedDoubt(NamedTuple):

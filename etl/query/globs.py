@@ -5,35 +5,18 @@ matches all in it, `!` takes files out again, and the last glob that matches a f
 """
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
+from unicodedata import normalize
 
 from etl.errors import EtlError
 from etl.file_kinds import STANDARD_HEADERS, base_name
+from etl.query.files import File
+from etl.query.names import plain_name
 
 
-class Named(Protocol):
-    """What a glob needs to know of a file. Any row with these three columns will do."""
-
-    @property
-    def label(self) -> str:
-        """What users see. An external is matched by this."""
-
-    @property
-    def path(self) -> str | None:
-        """A file of the project is matched by this, where it is known."""
-
-    @property
-    def kind(self) -> str:
-        """source, header or external."""
-
-
-File = TypeVar("File", bound=Named)
-
-
-class Selection(NamedTuple, Generic[File]):
+class Selection(NamedTuple):
     """The files that globs chose, in the order in which they were given."""
 
     matched: list[File]
@@ -56,7 +39,7 @@ def select(
     other_names: Mapping[str, Collection[str]] = {},
     *,
     may_be_absent: bool = False,
-) -> Selection[File]:
+) -> Selection:
     """Gives the files that the globs choose. With no glob, or only `!` ones, it starts from all.
 
     A glob that does nothing is usually a typo, so it raises an `EtlError`. With `may_be_absent`,
@@ -91,11 +74,6 @@ def select(
     return Selection(in_order(sure), in_order(possible - sure), each)
 
 
-def _comparable(name: str) -> str:
-    """The same text however it was typed: macOS writes an accent as a character of its own."""
-    return unicodedata.normalize("NFC", name).removeprefix("./")
-
-
 class _Glob:
     def __init__(self, text: str) -> None:
         from pathspec import GitIgnoreSpec  # only a command that is given globs pays for it
@@ -106,7 +84,7 @@ class _Glob:
         if body.startswith("<") and body.endswith(">"):
             body = body[1:-1]
         # A backslash before a name is a Windows folder separator. Elsewhere it escapes.
-        body = re.sub(r"\\(?=\w|\*)", "/", unicodedata.normalize("NFC", body))
+        body = re.sub(r"\\(?=\w|\*)", "/", normalize("NFC", body))
         self.body = re.sub(r"^\./", "/", body)
         # In .gitignore a leading # would make the line a comment.
         line = re.sub("^#", r"\\#", self.body)
@@ -131,13 +109,13 @@ class _Glob:
 class _Names:
     """The texts by which files are matched, each with its file's place in the list."""
 
-    def __init__(self, files: Sequence[Named], other_names: Mapping[str, Collection[str]]) -> None:
+    def __init__(self, files: Sequence[File], other_names: Mapping[str, Collection[str]]) -> None:
         self.exact: list[tuple[int, str]] = []
         self.any_case: list[tuple[int, str]] = []
         self.pathless: list[tuple[int, str]] = []
         for place, file in enumerate(files):
             if file.kind != "external":
-                name = _comparable(file.path or file.label).lstrip("/")
+                name = plain_name(file.path or file.label).lstrip("/")
                 self.exact.append((place, name))
                 if not file.path:
                     self.pathless.append((place, base_name(name)))
@@ -146,7 +124,7 @@ class _Names:
             # match <queue>.
             names = self.exact if file.label in STANDARD_HEADERS else self.any_case
             for name in (file.label, *other_names.get(file.label, ())):
-                names.append((place, _comparable(name.replace("\\", "/")).lstrip("/")))
+                names.append((place, plain_name(name).lstrip("/")))
 
     def matching(self, glob: _Glob) -> tuple[set[int], set[int]]:
         """The files that match, and those together with the ones that would with some path."""

@@ -3,15 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from etl.query.caveats import (
-    ExternalsNotRead,
-    PossibleLeftOut,
-    ShorterChainMayExist,
-    UnionOverBuild,
-    UnknownDepths,
-)
-from etl.query.files import Found, file_caveats, file_completeness
-from etl.query.include_graph import Step, graph_above, graph_below
+from etl.query.caveats import LeftOut, about_headers_of, about_includes_of, about_ways_to
+from etl.query.files import file_completeness
+from etl.query.graph import Step, graph_above, graph_below
+from etl.query.graph.walk import chains_from
+from etl.query.names import Found
 from etl.query.pull_ins import PullIn, headers, includers
 from etl.query.results import Result
 from etl.query.snapshot import LoadedSnapshot
@@ -57,7 +53,7 @@ def why(snapshot: LoadedSnapshot, start: Found, end: Found) -> Result[Link]:
     """
     file, header = start.file, end.file
     caveats = start.caveats + end.caveats
-    chains = graph_below(snapshot, file).chains_from(file.label, possible=True)
+    chains = chains_from(graph_below(snapshot, file), file.label)
     links = [_direct(step) for step in chains.chain(header.label)]
     if not links or any(link.is_possible for link in links):
         # A map can show for sure a pull-in that no sure chain explains.
@@ -69,14 +65,13 @@ def why(snapshot: LoadedSnapshot, start: Found, end: Found) -> Result[Link]:
             links = [Link(file.label, file.label, None, False)]
 
     if not links:
-        caveats += file_caveats(snapshot, file)
+        caveats += about_headers_of(snapshot, file)
     elif len(links) > 1 and file.may_lack_headers:
-        caveats.append(ShorterChainMayExist())
-    is_sure = bool(links) and not any(link.is_possible for link in links)
-    if not is_sure and header.kind == "external" and not snapshot.totals.is_from_compiler:
-        caveats.append(ExternalsNotRead())
-    if len(links) > 1 and snapshot.totals.is_from_compiler and file.kind != "source":
-        caveats.append(UnionOverBuild())
+        caveats.append("shorter chain may exist")
+    if not links or any(link.is_possible for link in links):
+        caveats += about_ways_to(snapshot, header.kind)
+    if len(links) > 1:
+        caveats += about_includes_of(snapshot, [file.kind])
     return Result(links, file_completeness(snapshot, file), caveats)
 
 
@@ -91,7 +86,7 @@ def tree(snapshot: LoadedSnapshot, root: Found, *, externals: bool) -> Result[Br
     # From a compiler, an external can include a file of the project. Such a one must be shown.
     with_externals = result if externals else headers(snapshot, root, externals=True)
     every_pull_in = {row.label: row for row in with_externals.rows}
-    chains = graph_below(snapshot, root.file).chains_from(label, possible=True)
+    chains = chains_from(graph_below(snapshot, root.file), label)
     has_possible_step = {label: False}
     for header, step in chains.nearest.items():
         has_possible_step.setdefault(header, step.is_possible or has_possible_step[step.file])
@@ -134,14 +129,14 @@ def graph(
     label = root.file.label
     if reverse:
         result = includers(snapshot, root, sources_only=False)
-        steps = graph_above(snapshot, root.file, depth).steps
+        steps = graph_above(snapshot, root.file, depth).steps()
     else:
         result = headers(snapshot, root, externals=externals)
-        steps = graph_below(snapshot, root.file).steps
+        steps = graph_below(snapshot, root.file).steps()
     caveats = list(result.caveats)
     shown = [row for row in result.rows if possible or not row.is_possible]
     if len(shown) < len(result.rows):
-        caveats.append(PossibleLeftOut(len(result.rows) - len(shown)))
+        caveats.append(LeftOut("only possible", len(result.rows) - len(shown)))
     if not externals:
         shown = [row for row in shown if row.kind != "external"]
 
@@ -163,7 +158,7 @@ def graph(
             file, header = (row.label, label) if reverse else (label, row.label)
             links.append(Link(file, header, None, row.is_possible))
     elif unchained:
-        caveats.append(UnknownDepths(len(unchained)))
+        caveats.append(LeftOut("depth unknown", len(unchained)))
     return Result(links, result.completeness, caveats)
 
 

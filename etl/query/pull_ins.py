@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from etl.query.caveats import ExternalsNotRead, NoSources, UnionOverBuild
-from etl.query.files import Found, Kind, file_caveats, file_completeness
-from etl.query.include_graph import Chains, Step, graph_below, graph_of_unsure_includers
+from etl.query import caveats
+from etl.query.files import Kind, file_completeness
+from etl.query.graph import Step, graph_below, graph_of_unsure_includers
+from etl.query.graph.walk import Chains, chains_from, chains_to
+from etl.query.names import Found
 from etl.query.results import Result
 from etl.query.snapshot import LoadedSnapshot
 
@@ -35,10 +37,10 @@ def headers(snapshot: LoadedSnapshot, found: Found, *, externals: bool) -> Resul
     rows = [row for row in rows if externals or row.kind != "external"]
     pull_ins = _sure(rows)
     if len(pull_ins) < len(rows):
-        chains = graph_below(snapshot, file).chains_from(file.label, possible=True)
+        chains = chains_from(graph_below(snapshot, file), file.label)
         pull_ins += _possible(rows, chains)
-    caveats = found.caveats + file_caveats(snapshot, file)
-    return Result(pull_ins, file_completeness(snapshot, file), caveats)
+    notes = found.caveats + caveats.about_headers_of(snapshot, file)
+    return Result(pull_ins, file_completeness(snapshot, file), notes)
 
 
 def includers(snapshot: LoadedSnapshot, found: Found, *, sources_only: bool) -> Result[PullIn]:
@@ -50,16 +52,16 @@ def includers(snapshot: LoadedSnapshot, found: Found, *, sources_only: bool) -> 
     pull_ins = _sure(rows)
     if len(pull_ins) < len(rows):
         graph = graph_of_unsure_includers(snapshot, header)
-        chains = graph.chains_to(header.label, possible=True, depths=depths)
+        (chains,) = chains_to(graph, [header.label], depths)
         pull_ins += _possible(rows, chains, depths)
-    caveats = found.caveats + snapshot.caveats()
-    if sources_only and not snapshot.totals.source_count:
-        caveats.append(NoSources())
-    if header.kind == "external" and not snapshot.totals.is_from_compiler:
-        caveats.append(ExternalsNotRead())
-    if snapshot.totals.is_from_compiler and any(row.kind != "source" for row in rows):
-        caveats.append(UnionOverBuild())
-    return Result(pull_ins, snapshot.completeness(), caveats)
+    notes = [
+        *found.caveats,
+        *caveats.about_snapshot(snapshot),
+        *(caveats.about_sources(snapshot) if sources_only else ()),
+        *caveats.about_ways_to(snapshot, header.kind),
+        *caveats.about_includes_of(snapshot, (row.kind for row in rows)),
+    ]
+    return Result(pull_ins, snapshot.completeness(), notes)
 
 
 def _sure(rows: list[_Row]) -> list[PullIn]:

@@ -3,18 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from etl.errors import EtlError
-from etl.query.caveats import (
-    Caveat,
-    ExternalsHaveNoSize,
-    NoSources,
-    PossibleNotCounted,
-    SavingsAreLowerBounds,
-    UnionOverBuild,
-    UnknownPaths,
-)
+from etl.query.caveats import Caveat, LeftOut, about_costs, about_counts, about_includes_of
 from etl.query.files import File, Kind, all_files
 from etl.query.globs import only_and_exclude, select
+from etl.query.measures import Measure, choose_measure
 from etl.query.results import Result
 from etl.query.snapshot import LoadedSnapshot
 from etl.query.spellings import names_of_externals
@@ -84,21 +76,26 @@ def files_in_scope(snapshot: LoadedSnapshot, scope: Scope) -> Result[File]:
         selection = select(globs, files, names_of_externals(snapshot, files))
         files = selection.matched
         if selection.perhaps:
-            caveats.append(UnknownPaths(len(selection.perhaps)))
+            caveats.append(LeftOut("path unknown", len(selection.perhaps)))
     return Result(files, snapshot.completeness(), caveats)
 
 
 def top(
-    snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: bool | None = None
+    snapshot: LoadedSnapshot,
+    scope: Scope,
+    *,
+    most: int,
+    by: Measure | None = None,
+    by_lines: bool | None = None,
 ) -> Result[Impact]:
     """Gives the costliest headers in scope: by the lines they add, or the sources they rebuild.
 
-    Unless `by_lines` says which, it is by lines where the snapshot has sizes.
+    Unless `by` says which, it is by lines where the snapshot has sizes.
     """
     rows = snapshot.fetch(
-        Impact, "costliest_headers", **_parameters(snapshot, scope, most, by_lines)
+        Impact, "costliest_headers", **_parameters(snapshot, scope, most, by, by_lines)
     )
-    caveats = _cost_caveats(snapshot, scope)
+    caveats = about_costs(snapshot, externals=scope.externals)
     if scope.has_globs:
         labels, left_out = _labels_in_scope(snapshot, scope)
         caveats += left_out
@@ -108,21 +105,28 @@ def top(
 
 
 def cuts(
-    snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: bool | None = None
+    snapshot: LoadedSnapshot,
+    scope: Scope,
+    *,
+    most: int,
+    by: Measure | None = None,
+    by_lines: bool | None = None,
 ) -> Result[Cut]:
     """Gives the `#include` lines, of the files in scope, whose deletion saves the most.
 
-    Unless `by_lines` says which, it is by lines where the snapshot has sizes, or else by headers.
+    Unless `by` says which, it is by lines where the snapshot has sizes, or else by headers.
     """
-    rows = snapshot.fetch(Cut, "costliest_includes", **_parameters(snapshot, scope, most, by_lines))
-    caveats = _cost_caveats(snapshot, scope)
+    rows = snapshot.fetch(
+        Cut, "costliest_includes", **_parameters(snapshot, scope, most, by, by_lines)
+    )
+    caveats = about_costs(snapshot, externals=scope.externals)
     if scope.has_globs:
         labels, left_out = _labels_in_scope(snapshot, scope)
         caveats += left_out
         rows = [row for row in rows if row.file in labels][:most]
     is_unsure = not rows and snapshot.completeness() in ("likely", "partial")
     if snapshot.totals.source_count and (is_unsure or any(r.saving != "exact" for r in rows)):
-        caveats.append(SavingsAreLowerBounds())
+        caveats.append("savings are lower bounds")
     rows = [row._replace(lines_percent=_rounded(row.lines_percent)) for row in rows]
     return Result(rows, snapshot.completeness(), caveats)
 
@@ -130,46 +134,39 @@ def cuts(
 def cycles(snapshot: LoadedSnapshot, scope: Scope) -> Result[CycleMember]:
     """Gives all the files of each cycle that has a file in scope, the largest cycle first."""
     rows = snapshot.fetch(CycleMember, "cycles")
-    caveats = _count_caveats(snapshot)
+    caveats = about_counts(snapshot)
     if scope.has_globs:
         labels, left_out = _labels_in_scope(snapshot, scope)
         caveats += left_out
         chosen = {row.cycle for row in rows if row.file in labels}
         rows = [row for row in rows if row.cycle in chosen]
-    if rows and snapshot.totals.is_from_compiler:
-        caveats.append(UnionOverBuild())
+    if rows:
+        caveats += about_includes_of(snapshot, ["header"])
     return Result(rows, snapshot.completeness(), caveats)
 
 
 def directories(snapshot: LoadedSnapshot, scope: Scope) -> Result[DirectoryPair]:
     """Gives the pairs of directories with the most includes first. Both hold a file in scope."""
     rows = snapshot.fetch(DirectoryPair, "directories")
-    caveats = _count_caveats(snapshot)
+    caveats = about_counts(snapshot)
     if scope.has_globs:
         paths = (file.path for file in files_in_scope(snapshot, scope).rows if file.path)
         chosen = {path.rpartition("/")[0] or "." for path in paths}
         rows = [row for row in rows if {row.from_directory, row.to_directory} <= chosen]
-    if pathless := snapshot.fetch(_Count, "pathless_count")[0].file_count:
-        caveats.append(UnknownPaths(pathless))
+    if pathless := snapshot.rows("pathless_count")[0][0]:
+        caveats.append(LeftOut("path unknown", pathless))
     return Result(rows, snapshot.completeness(), caveats)
 
 
-class _Count(NamedTuple):
-    file_count: int
-
-
 def _parameters(
-    snapshot: LoadedSnapshot, scope: Scope, most: int, by_lines: bool | None
+    snapshot: LoadedSnapshot, scope: Scope, most: int, by: Measure | None, by_lines: bool | None
 ) -> dict[str, object]:
-    if by_lines and not snapshot.totals.has_sizes:
-        raise EtlError(
-            f"Snapshot {snapshot.name} has no sizes, so it cannot be ranked by lines. "
-            "Load a compile_commands.json, or Doxygen's output with its source listings."
-        )
+    if by_lines is not None:  # the old form
+        by = "lines" if by_lines else "headers"
     return {
         "externals": scope.externals,
-        "by_lines": snapshot.totals.has_sizes if by_lines is None else by_lines,
-        "from_compiler": snapshot.totals.is_from_compiler,
+        "by_lines": choose_measure(snapshot, by) == "lines",
+        "from_compiler": snapshot.knows.externals,
         "build_lines": snapshot.totals.total_lines or 0,
         "most": _NO_LIMIT if scope.has_globs else most,  # globs are applied afterwards
     }
@@ -178,22 +175,6 @@ def _parameters(
 def _labels_in_scope(snapshot: LoadedSnapshot, scope: Scope) -> tuple[set[str], list[Caveat]]:
     files, _, caveats = files_in_scope(snapshot, scope)
     return {file.label for file in files}, caveats
-
-
-def _count_caveats(snapshot: LoadedSnapshot) -> list[Caveat]:
-    caveats = snapshot.caveats()
-    if snapshot.totals.possible_pair_count:
-        caveats.append(PossibleNotCounted())
-    return caveats
-
-
-def _cost_caveats(snapshot: LoadedSnapshot, scope: Scope) -> list[Caveat]:
-    caveats = _count_caveats(snapshot)
-    if not snapshot.totals.source_count:
-        caveats.append(NoSources())
-    elif scope.externals and snapshot.totals.has_sizes and not snapshot.totals.is_from_compiler:
-        caveats.append(ExternalsHaveNoSize())
-    return caveats
 
 
 def _rounded(percent: float | None) -> float | None:

@@ -1,9 +1,11 @@
 """What a question gives: its rows, and how far they can be trusted."""
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar, get_args
+from typing import Generic, NamedTuple, TypeVar
 
-from etl.query.caveats import Caveat, Completeness
+from etl.query.caveats import Caveat
+from etl.query.snapshot import Completeness
+from etl.query.snapshot import least_sure as least_sure
 
 Row = TypeVar("Row", covariant=True)
 
@@ -14,8 +16,3 @@ class Result(NamedTuple, Generic[Row]):
     rows: Sequence[Row]
     completeness: Completeness
     caveats: list[Caveat]
-
-
-def least_sure(*values: Completeness) -> Completeness:
-    """Gives the value that promises least."""
-    return max(values, key=get_args(Completeness).index)

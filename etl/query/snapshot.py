@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
+from etl.database import bundled_sql
 from etl.database.address import Database
 from etl.database.reading import Record, Session, reading
 from etl.errors import EtlError
-from etl.query.caveats import Caveat, Completeness, FilesMayBeMissing, SnapshotInDoubt
-from etl.query.results import least_sure
+
+# From the surest to the least sure.
+Completeness: TypeAlias = Literal["exact", "likely", "conditional", "partial"]
 
 # A name's parts: a mark such as the "-rc" of 2.0-rc1, a number, or any other character.
 _NAME_PART = re.compile(
@@ -18,6 +20,15 @@ _NAME_PART = re.compile(
 )
 _MARKS_IN_ORDER = ["dev", "alpha", "beta", "pre", "rc"]
 _MARK, _END, _NUMBER, _CHARACTER = range(4)
+
+
+class Knows(NamedTuple):
+    """What a snapshot's input showed, or its load measured."""
+
+    lines: bool  # the files have sizes
+    externals: bool  # they have paths, sizes and includes, as the project's files do
+    each_source: bool  # it has a graph of its own, and a header's includes are the union of those
+    seconds: bool
 
 
 class Totals(NamedTuple):
@@ -56,6 +67,26 @@ class Totals(NamedTuple):
         return self.file_count - others
 
     @property
+    def inexact_counts(self) -> dict[Completeness, int]:
+        """The number of files that have each kind of doubt, if any do."""
+        counts: dict[Completeness, int] = {
+            "partial": self.partial_file_count,
+            "conditional": self.conditional_file_count,
+            "likely": self.likely_file_count + self.further_doubt_count,
+        }
+        return {completeness: count for completeness, count in counts.items() if count}
+
+    @property
+    def knows(self) -> Knows:
+        """Questions ask this, and not which kind of input it was."""
+        return Knows(
+            lines=self.total_lines is not None,
+            externals=self.input_kind == "compiler",
+            each_source=self.input_kind == "compiler",
+            seconds=False,
+        )
+
+    @property
     def has_sizes(self) -> bool:
         """Whether costs can be counted in lines."""
         return self.total_lines is not None
@@ -72,6 +103,11 @@ class Problem(NamedTuple):
     document: str
     problem: str
     detail: str
+
+
+def least_sure(*values: Completeness) -> Completeness:
+    """Gives the value that promises least."""
+    return max(values, key=get_args(Completeness).index)
 
 
 def release_order(name: str) -> tuple[list[tuple[int, int]], str]:
@@ -116,6 +152,7 @@ class LoadedSnapshot:
         self.session = session
         self.name = next(iter(snapshots)) if name is None else name
         self.totals = snapshots[self.name]
+        self.knows = self.totals.knows
 
     def fetch(
         self, record: type[Record], query: str, chosen: str | None = None, /, **parameters: object
@@ -123,6 +160,11 @@ class LoadedSnapshot:
         """Like `Session.fetch`, with `:snapshot` and `:snapshot_id` filled in."""
         parameters |= {"snapshot": self.name, "snapshot_id": self.totals.snapshot_id}
         return self.session.fetch(record, query, chosen, **parameters)
+
+    def rows(self, query: str, /, **parameters: object) -> list[Any]:
+        """Like `fetch`, but gives plain tuples."""
+        parameters |= {"snapshot": self.name, "snapshot_id": self.totals.snapshot_id}
+        return self.session.run(bundled_sql.read("queries", query), **parameters).rows
 
     def problems(self) -> list[Problem]:
         """Gives what the load left out or has doubts about."""
@@ -132,25 +174,13 @@ class LoadedSnapshot:
         """Gives that of the least sure file, or `partial` if whole files may be missing."""
         if not self.totals.has_every_file:
             return "partial"
-        return least_sure("exact", *self._inexact_counts())
+        return least_sure("exact", *self.totals.inexact_counts)
 
-    def caveats(self) -> list[Caveat]:
-        """Gives the reasons why an answer about the whole snapshot is not exact."""
-        caveats: list[Caveat] = [
-            SnapshotInDoubt(self.name, completeness, count, self.totals.file_count)
-            for completeness, count in self._inexact_counts().items()
-        ]
-        if not self.totals.has_every_file:
-            caveats.append(FilesMayBeMissing(self.name))
-        return caveats
+    def caveats(self) -> list[Any]:
+        """The old form of `caveats.about_snapshot`."""
+        from etl.query.caveats import about_snapshot
 
-    def _inexact_counts(self) -> dict[Completeness, int]:
-        counts: dict[Completeness, int] = {
-            "partial": self.totals.partial_file_count,
-            "conditional": self.totals.conditional_file_count,
-            "likely": self.totals.likely_file_count + self.totals.further_doubt_count,
-        }
-        return {completeness: count for completeness, count in counts.items() if count}
+        return about_snapshot(self)
 
 
 @contextmanager

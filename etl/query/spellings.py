@@ -29,7 +29,7 @@ def names_of_externals(snapshot: LoadedSnapshot, files: Iterable[File]) -> dict[
     So /usr/include/postgresql/libpq-fe.h is both libpq-fe.h and postgresql/libpq-fe.h. To Doxygen
     each spelling is an external of its own, so there it gives nothing.
     """
-    if not snapshot.totals.is_from_compiler:
+    if not snapshot.knows.externals:
         return {}
     paths = {file.label: file.path for file in files if file.kind == "external" and file.path}
     names = defaultdict(set)

@@ -1,13 +1,49 @@
-"""The words in which the commands give an answer's caveats."""
+"""The sentences for an answer's caveats."""
 
 from collections.abc import Iterable
 from typing import assert_never
 
-from etl.phrases import counted
+from etl.phrases import counted, some
 from etl.query import caveats as kinds
-from etl.query.caveats import Caveat
+from etl.query.caveats import Caveat, Remark
 
-_MOST_NAMESAKES = 5
+_REMARKS: dict[Remark, str] = {
+    "union over build": (
+        "A header's includes are the union over all the sources of the build. "
+        "Any one source may take fewer."
+    ),
+    "no sources": "This counts sources, and the input has none: it shows only headers.",
+    "externals not read": (
+        "Doxygen does not read external headers, and another of them may pull it in."
+    ),
+    "externals have no size": (
+        "These are the project's own lines: Doxygen does not read external headers, "
+        "which often cost more. A snapshot of compile_commands.json counts them."
+    ),
+    "savings are lower bounds": "Only savings that no unseen #include could undo are counted.",
+    "possible not counted": (
+        "Includes that would be taken only under other macros or paths are not counted."
+    ),
+    "shorter chain may exist": (
+        "This is the shortest known chain. The input may lack a shorter one."
+    ),
+    "change may be in the inputs": "A change may be only in what the two inputs show.",
+    "no file in both": (
+        "No file is in both. If their top folders differ, load with --strip-prefix."
+    ),
+    "other kind of input": (
+        "One snapshot is from a compiler and one from Doxygen. They neither count lines alike nor "
+        "see the same externals, so only the project's own headers are compared."
+    ),
+    "other listings": (
+        "Some files have a listing in only one snapshot, so headers are compared and not lines."
+    ),
+}
+_LEFT_OUT = {
+    "only possible": "Left out, as only possible: {}. Add --possible to see all.",
+    "path unknown": "Left out, as the input does not give their folder: {}.",
+    "depth unknown": "Left out, because their depth is unknown: {}.",
+}
 _ABOUT_ONE_FILE = {
     "likely": "Nothing shows a missing header, but the input cannot rule one out (likely)",
     "conditional": "This depends on macros or include paths (conditional)",
@@ -21,17 +57,20 @@ _ABOUT_SOME_FILES = {
 
 
 def in_words(caveats: Iterable[Caveat]) -> list[str]:
-    """Gives a sentence or two for each distinct caveat."""
+    """Gives the sentences of each distinct caveat, and the command that tells more."""
     distinct = list(dict.fromkeys(caveats))
-    notes = [_sentence(caveat) for caveat in distinct]
+    notes = [sentence(caveat) for caveat in distinct]
     in_doubt = [at for at, each in enumerate(distinct) if isinstance(each, kinds.SnapshotInDoubt)]
     if in_doubt:
         notes[in_doubt[-1]] += " `etl files` says why."
     return notes
 
 
-def _sentence(caveat: Caveat) -> str:
+def sentence(caveat: Caveat) -> str:
+    """Gives a sentence or two for one caveat."""
     match caveat:
+        case str():
+            return _REMARKS[caveat]
         case kinds.FileInDoubt(_, completeness, doubt, remedy):
             cause = f": {doubt}." if doubt else "."
             return f"{_ABOUT_ONE_FILE[completeness]}{cause} {remedy or ''}".rstrip()
@@ -48,35 +87,8 @@ def _sentence(caveat: Caveat) -> str:
         case kinds.UnnamedBoxes(file, count):
             return f"Doxygen's graph of {file} has {count:,} more headers that it does not name."
         case kinds.Namesakes(file, others):
-            more = len(others) - _MOST_NAMESAKES
-            named = ", ".join(others[:_MOST_NAMESAKES]) + (f" or {more:,} more" if more > 0 else "")
-            return f"This is about {file} itself, and not {named}."
-        case kinds.UnionOverBuild():
-            return (
-                "A header's includes are the union over all the sources of the build. "
-                "Any one source may take fewer."
-            )
-        case kinds.NoSources():
-            return "This counts sources, and the input has none: it shows only headers."
-        case kinds.ExternalsNotRead():
-            return "Doxygen does not read external headers, and another of them may pull it in."
-        case kinds.ExternalsHaveNoSize():
-            return (
-                "These are the project's own lines: Doxygen does not read external headers, "
-                "which often cost more. A snapshot of compile_commands.json counts them."
-            )
-        case kinds.SavingsAreLowerBounds():
-            return "Only savings that no unseen #include could undo are counted."
-        case kinds.PossibleNotCounted():
-            return "Includes that would be taken only under other macros or paths are not counted."
-        case kinds.PossibleLeftOut(count):
-            files = counted(count, "file")
-            return f"Left out, as only possible: {files}. Add --possible to see all."
-        case kinds.UnknownPaths(count):
-            return f"Left out, as the input does not give their folder: {counted(count, 'file')}."
-        case kinds.UnknownDepths(count):
-            return f"Left out, because their depth is unknown: {counted(count, 'file')}."
-        case kinds.ShorterChainMayExist():
-            return "This is the shortest known chain. The input may lack a shorter one."
+            return f"This is about {file} itself, and not {some(others, 5, 'or')}."
+        case kinds.LeftOut(why, count):
+            return _LEFT_OUT[why].format(counted(count, "file"))
         case _:
             assert_never(caveat)

@@ -3,4 +3,4 @@ SELECT file_id
 FROM files
 WHERE
     snapshot_id = :snapshot_id
-    AND (label = :label OR name IN (:name, :composed_name, :decomposed_name))
+    AND (label = :label OR name IN (:name, :decomposed_name))

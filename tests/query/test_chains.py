@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from etl.query.include_graph import IncludeGraph, Step
+from etl.query.graph import Graph, Step
+from etl.query.graph.walk import chains_from, chains_to
 from tests.support import trees
 
 FILES = ["a.h", "B.h", "a/b.h", "a_.h", "c.h", "é.h", "z.h"]
@@ -32,17 +33,14 @@ def test_the_chain_is_the_best_of_all(seed):
     pairs = chance.sample([(file, header) for file in FILES for header in FILES], 16)
     steps = [Step(*pair, chance.choice(["stated", "stated", "possible"])) for pair in pairs]
     sure = [step for step in steps if not step.is_possible]
-    omitted = set(pairs[:3])
-    graph = IncludeGraph(steps)
-    for start in FILES:
-        for end in FILES:
+    graph = Graph(snapshot=None).part(steps)
+    for upward in chains_to(graph.with_possible(), FILES):
+        for start in FILES:
+            end = upward.root
             right = best_chain(steps, start, end)
-            assert graph.chains_from(start, possible=True).chain(end) == right
-            assert graph.chains_to(end, possible=True).chain(start) == right
-            assert graph.chains_from(start).chain(end) == best_chain(sure, start, end)
-            assert graph.chains_from(start, possible=True, omitted=omitted).chain(end) == (
-                best_chain(steps[3:], start, end)
-            )
+            assert chains_from(graph.with_possible(), start).chain(end) == right
+            assert upward.chain(start) == right
+            assert chains_from(graph, start).chain(end) == best_chain(sure, start, end)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -132,7 +132,7 @@ def test_without_listings_a_rule_holds_with_a_note_and_lines_are_refused(etl, ch
     status, output = check('[[forbid]]\nheaders = "windows.h"\nmay_be_absent = true')
     assert (status, "cannot rule one out (likely)" in output) == (0, True)
     status, output = check("[[budget]]\nmax_lines = 1000")
-    assert (status, "max_lines needs sizes" in output) == (2, True)
+    assert (status, "cannot be counted in lines" in output) == (2, True)
 
 
 def test_a_budget_in_lines_is_unsettled_where_a_file_has_no_listing(etl, check, tmp_path):

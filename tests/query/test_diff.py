@@ -40,7 +40,9 @@ def assert_the_cookbook_agrees(etl, old="old", new="new"):
     causes = {}
     for row in recipe(etl, "diff_growth", old, new):
         columns = ("change", "file", "old_count", "new_count", "old_lines", "new_lines")
-        cause = row["in_file"] and f"{row['in_file']} -> {row['new_include']}"
+        cause = (
+            row["in_file"] and f"{row['in_file']} -> {row['new_include'] or row['removed_include']}"
+        )
         causes.setdefault(tuple(row[column] for column in columns), []).append(cause)
     columns = ("change", "file", "before", "after", "lines_before", "lines_after")
     resized = {

@@ -10,7 +10,7 @@ from etl.cli.options import externals_option, with_output, with_snapshot
 from etl.cli.output import Output
 from etl.cli.wording import answers
 from etl.query import hierarchy, pull_ins
-from etl.query.files import find_file, find_includer
+from etl.query.names import find_file, find_includer
 from etl.query.snapshot import LoadedSnapshot
 
 _possible_option = click.option(

@@ -6,7 +6,7 @@ from etl.cli.options import with_database, with_output, with_snapshot
 from etl.cli.output import Output, is_for_people
 from etl.database.address import Database
 from etl.database.reading import reading
-from etl.query.caveats import FilesMayBeMissing, UnionOverBuild
+from etl.query.caveats import about_includes_of, about_missing_files
 from etl.query.rankings import Scope, files_in_scope
 from etl.query.snapshot import LoadedSnapshot, Problem, list_snapshots
 from etl.wording.notes import in_words
@@ -39,10 +39,8 @@ def files(snapshot: LoadedSnapshot, globs: list[str], externals: bool, form: str
     own = [file for file in chosen if file.kind != "external"]
     if own and not externals:
         chosen = own
-    if not snapshot.totals.has_every_file:
-        caveats.append(FilesMayBeMissing(snapshot.name))
-    if snapshot.totals.is_from_compiler and any(file.kind != "source" for file in chosen):
-        caveats.append(UnionOverBuild())
+    caveats += about_missing_files(snapshot)
+    caveats += about_includes_of(snapshot, (file.kind for file in chosen))
 
     columns = _FILE_COLUMNS + _MORE_FILE_COLUMNS
     if is_for_people(form):

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import click
 
-from etl.cli.options import externals_option, limit_option, with_database, with_output
+from etl.cli.options import externals_option, limit_option, rank_option, with_database, with_output
 from etl.cli.output import Output, is_for_people
-from etl.cli.wording import changes as words
 from etl.database.address import Database
 from etl.database.reading import reading
-from etl.query.caveats import Caveat, ExternalsHaveNoSize
 from etl.query.compare.diff import Diff, Resized, Size, compare
-from etl.query.file_sets.measures import Unit
-from etl.query.include_graph import Step
+from etl.query.graph import Step
+from etl.query.measures import Measure
 from etl.query.snapshot import LoadedSnapshot
+from etl.wording import changes as words
+from etl.wording.includes import include_text
 from etl.wording.notes import in_words
 
 
@@ -39,17 +39,19 @@ class _Row(NamedTuple):
 @click.command()
 @click.argument("old")
 @click.argument("new")
-@click.option(
-    "--by",
-    type=click.Choice(["lines", "headers"]),
-    help="What to rank by. Default: lines if the snapshots' sizes are comparable, or else headers.",
-)
+@rank_option("headers")
 @limit_option
 @externals_option
 @with_output()
 @with_database
 def diff(
-    database: Database, old: str, new: str, by: Unit | None, most: int, externals: bool, form: str
+    database: Database,
+    old: str,
+    new: str,
+    by: Measure | None,
+    most: int,
+    externals: bool,
+    form: str,
 ) -> Output:
     """Show what changed from snapshot OLD to snapshot NEW, and the includes behind it.
 
@@ -65,21 +67,7 @@ def diff(
         before, after = LoadedSnapshot(session, old), LoadedSnapshot(session, new)
         changes = compare(before, after, externals=externals, by=by, most=most)
     lines = list(_lines(changes, form, most)) if is_for_people(form) else None
-    return Output(_Row._fields, _rows(changes), _notes(changes, before, after), lines)
-
-
-def _notes(changes: Diff, old: LoadedSnapshot, new: LoadedSnapshot) -> list[str]:
-    caveats: list[Caveat] = [*old.caveats(), *new.caveats()]
-    if changes.measure == ("lines", True) and not new.totals.is_from_compiler:
-        caveats.append(ExternalsHaveNoSize())
-    notes = in_words(caveats)
-    if changes.completeness != "exact":
-        notes.append("A change may be only in what the two inputs show.")
-    if changes.lines_obstacle in words.OBSTACLE_NOTES:
-        notes.append(words.OBSTACLE_NOTES[changes.lines_obstacle])
-    if not changes.shared_file_count:
-        notes.append("No file is in both. If their top folders differ, load with --strip-prefix.")
-    return notes
+    return Output(_Row._fields, _rows(changes), in_words(changes.caveats), lines)
 
 
 def _include_lists(changes: Diff) -> list[tuple[str, list[Step]]]:
@@ -92,8 +80,8 @@ def _include_lists(changes: Diff) -> list[tuple[str, list[Step]]]:
 
 
 def _lines(changes: Diff, form: str, most: int) -> Iterator[str]:
-    before, after, unit = changes.before, changes.after, changes.measure.unit
-    bullet, whole = "- " * (form == "markdown"), before.in_unit(unit)
+    before, after, measure = changes.before, changes.after, changes.scale.measure
+    bullet, whole = "- " * (form == "markdown"), before.of(measure)
     if before.lines is not None and after.lines is not None:
         lines = words.change_text(before.lines, after.lines, with_percent=True)
         yield f"{bullet}Lines of all sources: {lines}"
@@ -104,7 +92,7 @@ def _lines(changes: Diff, form: str, most: int) -> Iterator[str]:
         ("New includes that cost the build most", changes.costs, 1),
         ("Removed includes that saved the build most", changes.savings, -1),
     ):
-        cells = (words.cause_cells(cause, unit, whole, sign) for cause in causes)
+        cells = (words.cause_cells(cause, measure, whole, sign) for cause in causes)
         yield from words.section(form, title, ["include", "weight", "in"], cells, most)
     cells = (words.edit_cells(edit, whole) for edit in changes.edits)
     title = "Files whose own length changed"
@@ -114,20 +102,18 @@ def _lines(changes: Diff, form: str, most: int) -> Iterator[str]:
         ("grew", "new", changes.grew),
         ("shrank", "removed", changes.shrank),
     ):
-        title = f"Files that {verb} most in {unit}, with the {which} #include behind each"
-        cells = (_resized_cells(file, unit) for file in files)
-        yield from words.section(form, title, ["file", unit, "include"], cells, most)
+        title = f"Files that {verb} most in {measure}, with the {which} #include behind each"
+        cells = (_resized_cells(file, measure) for file in files)
+        yield from words.section(form, title, ["file", measure, "include"], cells, most)
     for title, labels in (("added", changes.files_added), ("removed", changes.files_removed)):
         yield from words.section(form, f"Files {title}", ["file"], zip(labels), most)
     for change, steps in _include_lists(changes):
         title = change.replace("include", "includes").capitalize()
-        yield from words.section(
-            form, title, ["include"], zip(map(words.include_text, steps)), most
-        )
+        yield from words.section(form, title, ["include"], zip(map(include_text, steps)), most)
 
 
-def _resized_cells(file: Resized, unit: Unit) -> list[str]:
-    before, after = file.before.in_unit(unit), file.after.in_unit(unit)
+def _resized_cells(file: Resized, measure: Measure) -> list[str]:
+    before, after = file.before.of(measure), file.after.of(measure)
     cause = words.cause_text(file.cause) if file.cause else ""
     if file.cause and file.cause.weight and file.cause.weight != abs(after - before):
         cause += f" brings {file.cause.weight:,}"
@@ -135,8 +121,8 @@ def _resized_cells(file: Resized, unit: Unit) -> list[str]:
 
 
 def _rows(changes: Diff) -> Iterator[_Row]:
-    unit, completeness = changes.measure.unit, changes.completeness
-    whole = changes.before.in_unit(unit)
+    measure, completeness = changes.scale.measure, changes.completeness
+    whole = changes.before.of(measure)
 
     def resized(change: str, file: str | None, before: Size, after: Size) -> _Row:
         return _Row(
@@ -147,7 +133,7 @@ def _rows(changes: Diff) -> Iterator[_Row]:
             completeness=completeness,
             lines_before=before.lines,
             lines_after=after.lines,
-            percent=words.share(after.in_unit(unit) - before.in_unit(unit), whole),
+            percent=words.share(after.of(measure) - before.of(measure), whole),
         )
 
     yield resized("source pairs", None, changes.before, changes.after)

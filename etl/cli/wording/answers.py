@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from etl.cli.output import Output, is_for_people, output_of, preformatted, table_in
-from etl.cli.render import place
 from etl.cli.wording import diagrams
-from etl.query.caveats import ExternalsNotRead, PossibleLeftOut
+from etl.query.caveats import LeftOut
 from etl.query.files import File
 from etl.query.hierarchy import Branch, Link
 from etl.query.pull_ins import PullIn
 from etl.query.results import Result
+from etl.wording.includes import NO_CHAIN, place, when_taken
 from etl.wording.notes import in_words
 
 # What --possible adds to CSV and JSON. The last three describe the first possible include on the
@@ -57,10 +57,10 @@ def why(file: File, header: File, result: Result[Link], form: str, possible: boo
         verdict = [f"{file.label} may pull in {header.label}, under other macros or include paths."]
         verdict += [] if possible else ["Add --possible to see the chain."]
     elif links and not steps:
-        verdict = [f"{file.label} pulls in {header.label}, but {diagrams.NO_CHAIN}."]
+        verdict = [f"{file.label} pulls in {header.label}, but {NO_CHAIN}."]
     elif links:
         verdict = []
-    elif result.completeness == "exact" and ExternalsNotRead() not in result.caveats:
+    elif result.completeness == "exact" and "externals not read" not in result.caveats:
         verdict = [f"{file.label} does not pull in {header.label}."]
     else:
         verdict = [f"{file.label} is not known to pull in {header.label}."]
@@ -93,13 +93,13 @@ def graph(root: str, result: Result[Link], form: str) -> Output:
 
 
 def _notes(result: Result[object], *, left_out: int) -> list[str]:
-    return in_words([*result.caveats, PossibleLeftOut(left_out)] if left_out else result.caveats)
+    return in_words([*result.caveats, *[LeftOut("only possible", left_out)] * bool(left_out)])
 
 
 def _through(row: PullIn) -> str:
     """Such as `a.h:3 (if defined(_WIN32)), then b.h:7 (if DEBUG)`."""
-    steps = (f"{place(step.file, step.line)} ({diagrams.when_taken(step)})" for step in row.through)
-    return ", then ".join(steps) or diagrams.NO_CHAIN
+    steps = (f"{place(step.file, step.line)} ({when_taken(step)})" for step in row.through)
+    return ", then ".join(steps) or NO_CHAIN
 
 
 def _certainty_columns(possible: bool) -> Sequence[str]:

@@ -3,27 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from etl.cli.render import place
+from etl.query.graph import Step
 from etl.query.hierarchy import Branch, Link
-from etl.query.include_graph import Step
 from etl.safe_text import printable
+from etl.wording.includes import NO_CHAIN, place, when_taken
 
-NO_CHAIN = "no full chain of includes is known"
 # Mermaid reads Markdown and HTML in a label, so all but the harmless is written as an entity.
 _MERMAID_UNSAFE = re.compile(r"[^\w/.-]|(?<![^\W_])_|_(?![^\W_])")
-_REASONS = {
-    "skipped": "Doxygen skipped the line",
-    "unresolved": "the name could mean this file",
-    "namesake": "a system header has the same name",
-}
-
-
-def when_taken(step: Step) -> str:
-    """Gives what an include depends on, such as `if defined(_WIN32)`. Empty if on nothing."""
-    parts = [f"if {step.condition}"] if step.condition else []
-    if reason := step.reason_beyond_condition:
-        parts.append(_REASONS[reason])
-    return "; ".join(parts)
 
 
 def chain_lines(steps: Sequence[Step]) -> Iterator[str]:

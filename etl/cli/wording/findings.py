@@ -2,12 +2,12 @@
 
 from typing import assert_never
 
-from etl.cli.wording.changes import cause_text, chain_text, change_text, include_text
-from etl.cli.wording.diagrams import NO_CHAIN
 from etl.phrases import counted
 from etl.query.check.findings import Finding, Grew, InCycle, OverBudget, PullsIn, Unknown
 from etl.query.compare.blame import Cause
-from etl.query.include_graph import Step
+from etl.query.graph import Step
+from etl.wording.changes import cause_text, change_text
+from etl.wording.includes import NO_CHAIN, chain_text, include_text
 
 _UNKNOWN = {
     "headers": "its list of headers may be short",
@@ -67,7 +67,7 @@ def _pulls_in(reason: PullsIn) -> str:
 
 def _over_budget(reason: OverBudget) -> str:
     verb = "with its possible includes it pulls in" if reason.is_possible else "it pulls in"
-    text = f"{verb} {counted(reason.size, reason.measure.unit)}"
+    text = f"{verb} {counted(reason.size, reason.scale.measure)}"
     if reason.size_before is not None:
         text += f", up from {reason.size_before:,}"
     text += f", over the budget of {reason.limit:,}"
@@ -84,6 +84,6 @@ def _grew(reason: Grew) -> str:
     change = change_text(reason.before, reason.after, with_percent=True)
     side = "over" if reason.is_over else "within"
     return (
-        f"{reason.measure.unit} of {sources} that both have{possible}: {change}, "
+        f"{reason.scale.measure} of {sources} that both have{possible}: {change}, "
         f"{side} the limit of {reason.max_percent:g}%"
     )

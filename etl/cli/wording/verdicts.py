@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from etl.cli.output import Output, is_for_people
-from etl.cli.render import markdown_text
-from etl.cli.wording import changes as words
 from etl.cli.wording.findings import detail, first_line
 from etl.phrases import counted
-from etl.query.caveats import ExternalsHaveNoSize
 from etl.query.check import Verdict
 from etl.query.check.findings import Finding, Grew
+from etl.wording import changes as words
 from etl.wording.notes import in_words
+from etl.wording.tables import markdown_text
 
 _MOST_IN_A_COMMENT = 50
 
@@ -49,7 +48,7 @@ def _rows(findings: list[Finding]) -> Iterator[_Row]:
         yield _Row(finding.rule, finding.status, finding.file, detail(finding), first_line(finding))
         if isinstance(grew := finding.reason, Grew):
             for cause in grew.causes:
-                cells = words.cause_cells(cause, grew.measure.unit, grew.before)
+                cells = words.cause_cells(cause, grew.scale.measure, grew.before)
                 yield _Row(finding.rule, "cause", cause.file, ", ".join(cells), cause.line)
             for edit in grew.edits:
                 cells = words.edit_cells(edit, grew.before)
@@ -58,7 +57,7 @@ def _rows(findings: list[Finding]) -> Iterator[_Row]:
 
 def _cause_cells(grew: Grew) -> list[list[str]]:
     return [
-        *(words.cause_cells(cause, grew.measure.unit, grew.before) for cause in grew.causes),
+        *(words.cause_cells(cause, grew.scale.measure, grew.before) for cause in grew.causes),
         *(words.edit_cells(edit, grew.before) for edit in grew.edits),
     ]
 
@@ -94,9 +93,9 @@ def _notes(verdict: Verdict) -> Iterator[str]:
     if old := {(f.rule, f.file) for f in verdict.findings if f.status == "old"}:
         yield f"Breached or unsettled in the baseline too, and not seen to be worse: {len(old):,}."
     obstacles = {f.reason.lines_obstacle for f in verdict.findings if isinstance(f.reason, Grew)}
-    yield from (note for obstacle, note in words.OBSTACLE_NOTES.items() if obstacle in obstacles)
+    yield from in_words(o for o in obstacles if o and o != "no sizes")
     if verdict.leaves_externals_unweighed:
-        yield from in_words([ExternalsHaveNoSize()])
+        yield from in_words(["externals have no size"])
     if verdict.likely_files:
         first = verdict.likely_files[0]
         cause = f"{first.doubt}. {first.remedy}"

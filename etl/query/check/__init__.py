@@ -12,8 +12,8 @@ from etl.query.check.no_cycles import check_no_cycles
 from etl.query.check.rules import Budget, Forbid, Growth, NoCycles, Rule, as_list
 from etl.query.check.scope import RuleScope
 from etl.query.compare.comparison import Comparison
-from etl.query.file_sets.lazy_graph import LazyGraph
-from etl.query.files import File, all_files
+from etl.query.files import File
+from etl.query.graph import Graph
 from etl.query.snapshot import LoadedSnapshot
 
 
@@ -40,7 +40,7 @@ def check(
             f"{both.old.snapshot.name} and {snapshot.name} have no file in common. If their top "
             "folders differ, load them with --strip-prefix, or with --root from a compiler."
         )
-    graph = both.new if both else LazyGraph(snapshot, all_files(snapshot))
+    graph = both.new if both else Graph(snapshot)
 
     findings: list[Finding] = []
     likely: dict[str, File] = {}
@@ -58,8 +58,8 @@ def check(
     skipped = [rule for rule in rules if rule not in applied]
     weighs_externals = any(
         isinstance(rule, Budget) and rule.max_lines is not None and rule.externals for rule in rules
-    ) or any(isinstance(f.reason, Grew) and f.reason.measure == ("lines", True) for f in findings)
-    unweighed = weighs_externals and not snapshot.totals.is_from_compiler
+    ) or any(isinstance(f.reason, Grew) and f.reason.scale == ("lines", True) for f in findings)
+    unweighed = weighs_externals and not snapshot.knows.externals
     return Verdict(applied, skipped, findings, list(likely.values()), unweighed)
 
 

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from etl.query.compare.blame import Cause, Edit
 from etl.query.compare.comparison import Obstacle
-from etl.query.file_sets.measures import Measure
-from etl.query.include_graph import Step
+from etl.query.graph import Step
+from etl.query.measures import Scale
 
 # unsettled: the data cannot decide. old: no worse than in the baseline. holds: a total that is
 # within its limit. The last two are no failure.
@@ -27,7 +27,7 @@ class PullsIn:
 class OverBudget:
     """The file pulls in too much, or would with its possible includes."""
 
-    measure: Measure
+    scale: Scale
     size: int
     limit: int
     is_possible: bool
@@ -48,7 +48,7 @@ class InCycle:
 class Grew:
     """How the sources that both snapshots have changed in total."""
 
-    measure: Measure
+    scale: Scale
     lines_obstacle: Obstacle | None
     source_count: int
     before: int

@@ -9,11 +9,11 @@ from etl.errors import EtlError
 from etl.query.check.findings import Finding, PullsIn
 from etl.query.check.rules import Forbid, as_list
 from etl.query.check.scope import RuleScope, names_one_file
-from etl.query.file_sets.lazy_graph import LazyGraph
-from etl.query.file_sets.reach import FileSet, Numbering, Reach
 from etl.query.files import File
 from etl.query.globs import NoMatchError, Selection, select
-from etl.query.include_graph import IncludeGraph, Step
+from etl.query.graph import Graph, Step
+from etl.query.graph.sets import FileSet, Numbering, Reach
+from etl.query.graph.walk import chains_from, chains_to
 from etl.query.spellings import names_of_externals
 
 
@@ -26,16 +26,16 @@ def check_forbid(rule: Forbid, scope: RuleScope) -> Iterator[Finding]:
     if not (headers.matched or headers.perhaps or rule.may_be_absent):
         raise EtlError(f"headers = {', '.join(as_list(rule.headers))} leaves no file.")
     files, numbering = list(scope.files), Numbering()
-    sure = _Offences(scope.graph, files, headers, numbering, possible=False)
+    sure = _Offences(scope.graph, files, headers, numbering)
     wider = [file for file in files if scope.files[file].possible_count]
-    possible = _Offences(scope.graph, wider, headers, numbering, possible=True)
+    possible = _Offences(scope.graph.with_possible(), wider, headers, numbering)
     offenders = dict.fromkeys([*sure.headers_of, *possible.headers_of])
 
     if scope.baseline:
         graph, old_files = scope.baseline.graph, scope.in_baseline(list(offenders))
         old_headers = _headers(rule, graph, may_be_absent=True)
-        sure.forgive(_Offences(graph, old_files, old_headers, numbering, possible=False))
-        possible.forgive(_Offences(graph, old_files, old_headers, numbering, possible=True))
+        sure.forgive(_Offences(graph, old_files, old_headers, numbering))
+        possible.forgive(_Offences(graph.with_possible(), old_files, old_headers, numbering))
 
     pathless = {file.label for file in headers.perhaps}
     sure_ways, possible_ways = sure.ways_in(), possible.ways_in()
@@ -54,7 +54,7 @@ def check_forbid(rule: Forbid, scope: RuleScope) -> Iterator[Finding]:
             yield from scope.doubt(file, needs_externals=needs_externals)
 
 
-def _headers(rule: Forbid, graph: LazyGraph, *, may_be_absent: bool) -> Selection[File]:
+def _headers(rule: Forbid, graph: Graph, *, may_be_absent: bool) -> Selection:
     files = list(graph.files.values())
     other_names = names_of_externals(graph.snapshot, files)
     return select(as_list(rule.headers), files, other_names, may_be_absent=may_be_absent)
@@ -70,15 +70,9 @@ class _Offences:
     """The forbidden headers that each of some files pulls in, and the chains to them."""
 
     def __init__(
-        self,
-        graph: LazyGraph,
-        files: list[str],
-        headers: Selection[File],
-        numbering: Numbering,
-        *,
-        possible: bool,
+        self, graph: Graph, files: list[str], headers: Selection, numbering: Numbering
     ) -> None:
-        self._reach = Reach(graph, files, numbering, possible=possible)
+        self._reach = Reach(graph, files, numbering)
         self._certain = {graph.label_of[file.file_id] for file in headers.matched}
         perhaps = [graph.label_of[file.file_id] for file in headers.perhaps]
         self._certain_set = numbering.set_of(self._certain)
@@ -107,24 +101,24 @@ class _Offences:
             step
             for file, below in reach.below.items()
             if below & all_wanted
-            for step in reach.graph.includes(file, possible=reach.possible).values()
+            for step in reach.graph.includes(file).values()
             if reach.brought_by(step.header) & all_wanted
         ]
 
         # One search upward from a header serves all the files that pull it in.
-        outside = IncludeGraph([step for step in steps if step.file not in self._certain])
+        outside = reach.graph.part(step for step in steps if step.file not in self._certain)
         ways = defaultdict(list)
-        for header in numbering.members(all_wanted):
-            chains, bit = outside.chains_to(header, possible=reach.possible), numbering.add(header)
+        for chains in chains_to(outside, numbering.members(all_wanted)):
+            bit = numbering.add(chains.root)
             for file in chains.nearest:
                 if wanted.get(file, 0) & bit:
-                    ways[file].append((header, chains.chain(file)))
+                    ways[file].append((chains.root, chains.chain(file)))
 
-        whole = IncludeGraph(steps)
+        whole = reach.graph.part(steps)
         return {file: self._completed(file, wanted[file], ways[file], whole) for file in wanted}
 
     def _completed(
-        self, file: str, wanted: FileSet, ways: list[tuple[str, list[Step]]], whole: IncludeGraph
+        self, file: str, wanted: FileSet, ways: list[tuple[str, list[Step]]], whole: Graph
     ) -> list[tuple[str, list[Step]]]:
         """Searches down from the file for the headers that the searches upward do not explain.
 
@@ -132,16 +126,13 @@ class _Offences:
         source's own translation unit lacks.
         """
         reach = self._reach
-        if omitted := reach.graph.omitted_includes(file):
-            ways = [
-                (header, chain)
-                for header, chain in ways
-                if omitted.isdisjoint((step.file, step.header) for step in chain)
-            ]
+        own = whole.seen_from(reach.graph.files[file])
+        if own is not whole:
+            ways = [way for way in ways if all(s.header in own.includes(s.file) for s in way[1])]
         for header, _ in ways:
             wanted &= ~reach.brought_by(header)
         if wanted:
-            chains = whole.chains_from(file, possible=reach.possible, omitted=omitted)
+            chains = chains_from(own, file)
             left = set(reach.numbering.members(wanted))
             for header in left:
                 chain = chains.chain(header)

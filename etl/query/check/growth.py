@@ -8,13 +8,15 @@ from etl.query.check.rules import Growth
 from etl.query.check.scope import RuleScope
 from etl.query.compare.blame import Blame, edits
 from etl.query.compare.comparison import Comparison
+from etl.query.graph import Graph
+from etl.query.graph.sets import sizes
 
 _MOST_CAUSES = 10
 
 
 def check_growth(rule: Growth, scope: RuleScope, both: Comparison) -> Iterator[Finding]:
     """One finding for the total, which is a breach or holds, and those for sources in doubt."""
-    measure = both.measure(rule.by, externals=rule.externals)
+    scale = both.scale(rule.by, externals=rule.externals)
     in_scope = {label for label, file in scope.files.items() if file.kind == "source"}
     if not in_scope:
         yield scope.unsettled("", Unknown("sources"))
@@ -31,17 +33,17 @@ def check_growth(rule: Growth, scope: RuleScope, both: Comparison) -> Iterator[F
         elif before.completeness == "partial":
             yield scope.old(source)
 
-    def total(*, possible: bool) -> tuple[Grew, list[str]]:
-        before = measure.totals(both.old, sources, possible=possible)
-        after = measure.totals(both.new, sources, possible=possible)
+    def total(old: Graph, new: Graph) -> tuple[Grew, list[str]]:
+        before = sizes(old, sources, scale)
+        after = sizes(new, sources, scale)
         grew = Grew(
-            measure=measure,
+            scale=scale,
             lines_obstacle=both.lines_obstacle,
             source_count=len(sources),
             before=sum(before.values()),
             after=sum(after.values()),
             max_percent=rule.max_percent,
-            with_possible_includes=possible,
+            with_possible_includes=new.has_possible,
             causes=[],
             edits=[],
         )
@@ -49,13 +51,16 @@ def check_growth(rule: Growth, scope: RuleScope, both: Comparison) -> Iterator[F
 
     # A new include under a condition shows only with possible includes, and one that lost its
     # condition only without them.
-    totals = [total(possible=False)]
+    totals = [total(both.old, both.new)]
     if any(graph.snapshot.totals.possible_pair_count for graph in (both.old, both.new)):
-        totals.append(total(possible=True))
+        totals.append(total(both.old.with_possible(), both.new.with_possible()))
     grew, grown = max(totals, key=lambda pair: (pair[0].is_over, pair[0].after - pair[0].before))
 
-    blame = Blame(both.old, both.new, grown, measure, possible=grew.with_possible_includes)
-    longer = [edit for edit in edits(both, measure) if edit.weight > 0]
+    old, new = (
+        g.with_possible() if grew.with_possible_includes else g for g in (both.old, both.new)
+    )
+    blame = Blame(old, new, grown, scale)
+    longer = [edit for edit in edits(both, scale) if edit.weight > 0]
     grew = replace(
         grew,
         causes=blame.costliest(grown, _MOST_CAUSES),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from etl.query.check.findings import Finding, InCycle
 from etl.query.check.scope import RuleScope
-from etl.query.file_sets.reach import groups_below
-from etl.query.include_graph import IncludeGraph
+from etl.query.graph.sets import groups_below
+from etl.query.graph.walk import chains_from
 
 
 def check_no_cycles(scope: RuleScope) -> Iterator[Finding]:
@@ -23,12 +23,9 @@ def check_no_cycles(scope: RuleScope) -> Iterator[Finding]:
             yield scope.old(file)
         elif file not in reported:
             reported.update(m for m in members if not (is_possible and m in sure))
-            steps = [
-                step
-                for member in members
-                for step in scope.graph.includes(member, possible=is_possible).values()
-            ]
-            chain = IncludeGraph(steps).chains_from(file, possible=is_possible).chain(file)
+            graph = scope.graph.with_possible() if is_possible else scope.graph
+            cycle = graph.part(step for m in members for step in graph.includes(m).values())
+            chain = chains_from(cycle, file).chain(file)
             reason = InCycle(chain, is_possible)
             yield scope.unsettled(file, reason) if is_possible else scope.breach(file, reason)
 
@@ -44,6 +41,6 @@ def _cycles(scope: RuleScope) -> tuple[dict[str, list[str]], dict[str, list[str]
 
     # A cycle that needs a possible include gives one of its files a possible header.
     starts = scope.files if graph.snapshot.totals.possible_pair_count else ()
-    groups = groups_below(graph, starts, possible=True)
+    groups = groups_below(graph.with_possible(), starts)
     possible = {f: group for group in groups if len(group) > 1 for f in group if f in scope.files}
     return sure, possible

@@ -1,18 +1,13 @@
 """The files that one rule applies to in one snapshot, and what all kinds of rule do alike."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 from etl.file_kinds import has_tail
 from etl.query.check.findings import Finding, Reason, Unknown
 from etl.query.check.rules import Rule, as_list
-from etl.query.file_sets.lazy_graph import LazyGraph
 from etl.query.files import File
 from etl.query.globs import select
-
-
-class _Id(NamedTuple):
-    file_id: int
+from etl.query.graph import Graph
 
 
 def names_one_file(glob: str, matched: list[File]) -> bool:
@@ -29,8 +24,8 @@ class RuleScope:
     def __init__(
         self,
         rule: Rule,
-        graph: LazyGraph,
-        baseline: LazyGraph | None = None,
+        graph: Graph,
+        baseline: Graph | None = None,
         *,
         is_baseline: bool = False,
     ) -> None:
@@ -94,4 +89,4 @@ class RuleScope:
 
     @cached_property
     def _lacking_externals(self) -> set[int]:
-        return {row.file_id for row in self.graph.snapshot.fetch(_Id, "check_unnamed")}
+        return {file_id for (file_id,) in self.graph.snapshot.rows("check_unnamed")}

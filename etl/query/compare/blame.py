@@ -11,9 +11,9 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from etl.query.compare.comparison import Comparison
-from etl.query.file_sets.lazy_graph import LazyGraph
-from etl.query.file_sets.measures import Measure
-from etl.query.file_sets.reach import FileSet, Numbering, Reach
+from etl.query.graph import Graph
+from etl.query.graph.sets import FileSet, Numbering, Reach, Weights
+from etl.query.measures import Scale
 
 
 class Cause(NamedTuple):
@@ -23,7 +23,7 @@ class Cause(NamedTuple):
     header: str
     line: int | None
     condition: str | None
-    weight: int  # in the unit of the comparison
+    weight: int  # in the measure of the comparison
     source_count: int  # the sources whose gains the weight is the sum of; 1 for a single file
 
 
@@ -36,14 +36,14 @@ class Edit(NamedTuple):
     weight: int  # the lines that the sources together gain by that; negative if they lose
 
 
-def edits(both: Comparison, measure: Measure) -> list[Edit]:
-    """Gives the edits, heaviest first. They change no count of headers, so that unit has none."""
-    if measure.unit != "lines":
+def edits(both: Comparison, scale: Scale) -> list[Edit]:
+    """Gives the edits, heaviest first. They change no count of headers."""
+    if scale.measure != "lines":
         return []
     found = []
     for label in both.shared:
         old, new = both.old.files[label], both.new.files[label]
-        before, after = measure.own(old), measure.own(new)
+        before, after = scale.own(old), scale.own(new)
         readers = min(old.source_count, new.source_count) + (new.kind == "source")
         if before != after and readers:
             found.append(Edit(label, before, after, (after - before) * readers))
@@ -62,30 +62,19 @@ class Blame:
     To explain what shrank, give the newer graph as the smaller one.
     """
 
-    def __init__(
-        self,
-        smaller: LazyGraph,
-        larger: LazyGraph,
-        files: list[str],
-        measure: Measure,
-        *,
-        possible: bool = False,
-    ) -> None:
-        self._graph, self._possible = larger, possible
-        self._numbering = Numbering()
-        self._after = Reach(larger, files, self._numbering, possible=possible)
-        self._scale = measure.scale(larger, self._numbering)
+    def __init__(self, smaller: Graph, larger: Graph, files: list[str], scale: Scale) -> None:
+        self._graph, self._numbering = larger, Numbering()
+        self._after = Reach(larger, files, self._numbering)
+        self._weights = Weights(larger, self._numbering, scale)
         self._counted = self._numbering.set_of(
-            label
-            for label in self._numbering.labels
-            if measure.externals or larger.files[label].kind != "external"
+            label for label in self._numbering.labels if scale.counts(larger.files[label])
         )
         self._includers: defaultdict[str, list[str]] = defaultdict(list)
         for file in self._numbering.labels:
-            for header in larger.includes(file, possible=possible):
+            for header in larger.includes(file):
                 self._includers[header].append(file)
         self._includer_sets: dict[str, FileSet] = {}
-        before = Reach(smaller, files, self._numbering, possible=possible)
+        before = Reach(smaller, files, self._numbering)
         self._gains = {file: list(self._find(file, before.pulled_in[file])) for file in files}
 
     def heaviest(self, file: str) -> Cause | None:
@@ -105,7 +94,7 @@ class Blame:
         return [self._cause(file, header, -total, count) for total, file, header, count in ranked]
 
     def _cause(self, file: str, header: str, weight: int, source_count: int) -> Cause:
-        step = self._graph.includes(file, possible=self._possible)[header]
+        step = self._graph.includes(file)[header]
         return Cause(file, header, step.line, step.condition, weight, source_count)
 
     def _find(self, file: str, before: FileSet) -> Iterator[_Gain]:
@@ -114,8 +103,8 @@ class Blame:
         kept = after & before
         gained = after ^ kept
         unexplained = gained & self._counted
-        own_includes = self._graph.includes(file, possible=self._possible)
-        omitted = self._graph.omitted_includes(file) if unexplained else set()
+        own_includes = self._graph.includes(file)
+        own = self._graph.seen_from(self._graph.files[file]) if unexplained else self._graph
         while unexplained:
             # No other unexplained header brings along the one with the highest number.
             number = unexplained.bit_length() - 1
@@ -123,11 +112,11 @@ class Blame:
             includers = [file] if header in own_includes else []
             if kept_includers := self._includers_of(header) & kept:
                 includers += self._numbering.members(kept_includers)
-            if omitted:
-                includers = [other for other in includers if (other, header) not in omitted]
+            if own is not self._graph:
+                includers = [other for other in includers if header in own.includes(other)]
             if includers:
                 brought = self._after.brought_by(header)
-                weight = self._scale.weigh(brought & gained)
+                weight = self._weights.weigh(brought & gained)
                 for includer in includers:
                     yield _Gain(weight, includer, header)
                 unexplained ^= unexplained & brought

@@ -1,12 +1,12 @@
 """Two snapshots side by side, with each file under one label in both."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from etl.errors import EtlError
+from etl.query.caveats import Caveat, about_sizes, about_snapshot
 from etl.query.compare.moves import find_moves
-from etl.query.file_sets.lazy_graph import LazyGraph
-from etl.query.file_sets.measures import Measure, Unit
-from etl.query.files import all_files
+from etl.query.graph import Graph
+from etl.query.measures import Measure, Scale
 from etl.query.snapshot import LoadedSnapshot
 
 Obstacle = Literal["no sizes", "other kind of input", "other listings"]
@@ -15,11 +15,6 @@ _REFUSALS: dict[Obstacle, str] = {
     "other kind of input": "a compiler and a listing count lines differently",
     "other listings": "some files have a listing in only one of them",
 }
-
-
-class _Match(NamedTuple):
-    old_file: str
-    new_file: str
 
 
 class Comparison:
@@ -31,15 +26,13 @@ class Comparison:
     def __init__(
         self, old: LoadedSnapshot, new: LoadedSnapshot, *, follow_moves: bool = False
     ) -> None:
-        old_files, new_files = all_files(old), all_files(new)
-        renamed = dict(old.session.fetch(_Match, "diff_matches", old=old.name, new=new.name))
-        self.new = LazyGraph(new, new_files)
+        before, self.new = Graph(old), Graph(new)
+        renamed = dict(old.rows("diff_matches", old=old.name, new=new.name))
         if follow_moves:
-            renamed |= find_moves(LazyGraph(old, old_files), self.new, renamed)
-        for file in old_files:
-            if file.label not in renamed and file.label in self.new.files:
-                renamed[file.label] = f"{file.label} (old)"  # another file has its label now
-        self.old = LazyGraph(old, old_files, renamed)
+            renamed |= find_moves(before, self.new, renamed)
+        for label in (before.files.keys() - renamed) & self.new.files.keys():
+            renamed[label] = f"{label} (old)"  # another file has its label now
+        self.old = before.renamed(renamed)
         # The project's files that both have.
         self.shared = [
             label
@@ -48,27 +41,38 @@ class Comparison:
         ]
         self.lines_obstacle = self._lines_obstacle()
 
-    def measure(self, unit: Unit | None, *, externals: bool) -> Measure:
-        """The measure to compare by. Without a unit it is lines, where they can be compared.
+    def scale(self, measure: Measure | None, *, externals: bool) -> Scale:
+        """The scale to compare on. Without a measure it is lines, where they can be compared.
 
         A compiler sees inside system headers and Doxygen does not, so between the two, externals
         never count.
         """
-        if unit == "lines" and self.lines_obstacle:
+        if measure == "lines" and self.lines_obstacle:
             raise EtlError(
                 f"{self.old.snapshot.name} and {self.new.snapshot.name} cannot be compared in "
                 f"lines: {_REFUSALS[self.lines_obstacle]}. Compare them by headers."
             )
-        return Measure(
-            unit or ("headers" if self.lines_obstacle else "lines"),
+        return Scale(
+            measure or ("headers" if self.lines_obstacle else "lines"),
             externals and self.lines_obstacle != "other kind of input",
         )
+
+    def caveats(self, scale: Scale) -> list[Caveat]:
+        """What a reader must know about the changes on that scale."""
+        old, new = self.old.snapshot, self.new.snapshot
+        doubts = about_snapshot(old) + about_snapshot(new)
+        caveats = doubts + about_sizes(new, scale)
+        if doubts:
+            caveats.append("change may be in the inputs")
+        if self.lines_obstacle and self.lines_obstacle != "no sizes":
+            caveats.append(self.lines_obstacle)
+        return caveats if self.shared else [*caveats, "no file in both"]
 
     def _lines_obstacle(self) -> Obstacle | None:
         old, new = self.old.snapshot.totals, self.new.snapshot.totals
         if old.input_kind != new.input_kind:
             return "other kind of input"
-        if not (old.has_sizes and new.has_sizes):
+        if not (old.knows.lines and new.knows.lines):
             return "no sizes"
         if any(
             (self.old.files[file].line_count is None) != (self.new.files[file].line_count is None)

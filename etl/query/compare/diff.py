@@ -1,17 +1,14 @@
 """What changed between two snapshots, and which `#include` is behind it."""
 
-from collections.abc import Callable
 from heapq import nlargest
 from typing import NamedTuple
 
-from etl.query.caveats import Completeness
+from etl.query.caveats import Caveat
 from etl.query.compare.blame import Blame, Cause, Edit, edits
 from etl.query.compare.comparison import Comparison, Obstacle
-from etl.query.file_sets.lazy_graph import LazyGraph
-from etl.query.file_sets.measures import Measure, Unit
-from etl.query.include_graph import Step
-from etl.query.results import least_sure
-from etl.query.snapshot import LoadedSnapshot
+from etl.query.graph import Graph, Step
+from etl.query.measures import Measure, Scale
+from etl.query.snapshot import Completeness, LoadedSnapshot, least_sure
 
 
 class Size(NamedTuple):
@@ -20,9 +17,13 @@ class Size(NamedTuple):
     headers: int
     lines: int | None
 
-    def in_unit(self, unit: Unit) -> int:
+    def of(self, measure: Measure) -> int:
         """The one of the two numbers that is asked for."""
-        return self.headers if unit == "headers" else self.lines or 0
+        return self.headers if measure == "headers" else self.lines or 0
+
+    def in_unit(self, measure: Measure) -> int:
+        """The old name of `of`."""
+        return self.of(measure)
 
 
 class Resized(NamedTuple):
@@ -37,10 +38,11 @@ class Resized(NamedTuple):
 class Diff(NamedTuple):
     """The changes from an old snapshot to a new one. Files go by their labels in the new one."""
 
-    measure: Measure  # what the lists are ranked by, and the weights are given in
+    scale: Scale  # what the lists are ranked by, and the weights are given in
     lines_obstacle: Obstacle | None
     shared_file_count: int
     completeness: Completeness
+    caveats: list[Caveat]
     before: Size  # of all sources
     after: Size
     costs: list[Cause]  # the new includes through which sources grew most
@@ -55,13 +57,18 @@ class Diff(NamedTuple):
     possible_includes_added: list[Step]
     possible_includes_removed: list[Step]
 
+    @property
+    def measure(self) -> Scale:
+        """The old name of `scale`."""
+        return self.scale
+
 
 def compare(
     old: LoadedSnapshot,
     new: LoadedSnapshot,
     *,
     externals: bool = True,
-    by: Unit | None = None,
+    by: Measure | None = None,
     most: int = 20,
     with_details: bool = True,
 ) -> Diff:
@@ -71,9 +78,9 @@ def compare(
     `grew`, `shrank` and the four lists of includes are left empty.
     """
     both = Comparison(old, new)
-    measure = both.measure(by, externals=externals)
-    before = _Side(both.old, measure, with_lines=not both.lines_obstacle)
-    after = _Side(both.new, measure, with_lines=not both.lines_obstacle)
+    scale = both.scale(by, externals=externals)
+    before = _Side(both.old, scale, with_lines=not both.lines_obstacle)
+    after = _Side(both.new, scale, with_lines=not both.lines_obstacle)
     most_files = most if with_details else 0
     costs, grown = after.growth_over(before, most, most_files)
     savings, shrunk = before.growth_over(after, most, most_files)
@@ -84,15 +91,16 @@ def compare(
         return [Resized(f, before.sizes[f], after.sizes[f], cause) for f, cause in causes.items()]
 
     return Diff(
-        measure=measure,
+        scale=scale,
         lines_obstacle=both.lines_obstacle,
         shared_file_count=len(both.shared),
         completeness=least_sure(old.completeness(), new.completeness()),
+        caveats=both.caveats(scale),
         before=before.total,
         after=after.total,
         costs=costs,
         savings=savings,
-        edits=edits(both, measure)[:most],
+        edits=edits(both, scale)[:most],
         grew=resized(grown),
         shrank=resized(shrunk),
         files_added=sorted(after.sizes.keys() - before.sizes.keys()),
@@ -107,9 +115,9 @@ def compare(
 class _Side:
     """One of the two snapshots, with the size of each of the project's files, by label."""
 
-    def __init__(self, graph: LazyGraph, measure: Measure, *, with_lines: bool) -> None:
-        self.graph, self.measure = graph, measure
-        headers, lines = Measure("headers", measure.externals), Measure("lines", measure.externals)
+    def __init__(self, graph: Graph, scale: Scale, *, with_lines: bool) -> None:
+        self.graph, self.scale = graph, scale
+        headers, lines = Scale("headers", scale.externals), Scale("lines", scale.externals)
         self.sizes = {
             label: Size(headers.total(file), lines.total(file) if with_lines else None)
             for label, file in sorted(graph.files.items())
@@ -125,29 +133,28 @@ class _Side:
         self, other: "_Side", most_includes: int, most_files: int
     ) -> tuple[list[Cause], dict[str, Cause | None]]:
         """The includes that make sources larger here, and the files that are, with their cause."""
-        unit, growth = self.measure.unit, {}
+        measure, growth = self.scale.measure, {}
         for file, size in self.sizes.items():
             if (smaller := other.sizes.get(file)) and smaller != size:
                 # Headers break ties, as a file can gain an external whose lines are not known.
-                extra = size.in_unit(unit) - smaller.in_unit(unit), size.headers - smaller.headers
+                extra = size.of(measure) - smaller.of(measure), size.headers - smaller.headers
                 if extra > (0, 0):
                     growth[file] = extra
         listed = nlargest(most_files, growth, key=growth.__getitem__)
         sources = [file for file in growth if self.graph.files[file].kind == "source"]
-        blame = Blame(other.graph, self.graph, list(dict.fromkeys(sources + listed)), self.measure)
+        blame = Blame(other.graph, self.graph, list(dict.fromkeys(sources + listed)), self.scale)
         return blame.costliest(sources, most_includes), {f: blame.heaviest(f) for f in listed}
 
     def includes_not_in(self, other: "_Side") -> tuple[list[Step], list[Step]]:
         """The sure includes that only this side has, and the possible ones, in order."""
-
-        def only_here(includes_of: Callable[[LazyGraph, str], dict[str, Step]]) -> list[Step]:
-            found: list[Step] = []
-            for file in self.sizes:
-                if steps := includes_of(self.graph, file):
-                    others = includes_of(other.graph, file) if file in other.sizes else {}
-                    found += map(steps.__getitem__, sorted(steps.keys() - others.keys()))
-            if self.measure.externals:
-                return found
-            return [step for step in found if step.header in self.sizes]
-
-        return only_here(LazyGraph.includes), only_here(LazyGraph.possible_includes)
+        here, there = self.graph.with_possible(), other.graph.with_possible()
+        found: list[Step] = []
+        for file in self.sizes:
+            others = there.includes(file) if file in other.sizes else {}
+            found += sorted(
+                step
+                for header, step in here.includes(file).items()
+                if header not in others or others[header].is_possible != step.is_possible
+            )
+        found = [step for step in found if self.scale.externals or step.header in self.sizes]
+        return [s for s in found if not s.is_possible], [s for s in found if s.is_possible]

@@ -4,10 +4,11 @@ Reading that from the database costs a row per pair, and a large project has mil
 of files is one integer, and a file's set is the union of the sets of its direct includes.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import TypeAlias
 
-from etl.query.file_sets.lazy_graph import LazyGraph
+from etl.query.graph import Graph
+from etl.query.measures import Scale
 
 # Bit n is set if the file with number n in a `Numbering` is a member.
 FileSet: TypeAlias = int
@@ -43,15 +44,15 @@ class Numbering:
             files ^= 1 << number
 
 
-class Scale:
-    """Sums a weight per file over sets of the files that are numbered so far.
+class Weights:
+    """Weighs sets of the graph's files, of those that are numbered so far.
 
     It keeps one set for each binary digit: the files whose weight has that digit. A sum then
     takes one step per digit, and not one per file.
     """
 
-    def __init__(self, numbering: Numbering, weight: Callable[[str], int]) -> None:
-        weights = {file: weight(file) for file in numbering.labels}
+    def __init__(self, graph: Graph, numbering: Numbering, scale: Scale) -> None:
+        weights = {f: scale.own(graph.files[f]) for f in numbering.labels if f in graph.files}
         self._digits = [
             (digit, numbering.set_of(file for file in weights if weights[file] >> digit & 1))
             for digit in range(max(weights.values(), default=0).bit_length())
@@ -65,9 +66,7 @@ class Scale:
         return total
 
 
-def groups_below(
-    graph: LazyGraph, starts: Iterable[str], *, possible: bool, done: Container[str] = ()
-) -> list[list[str]]:
+def groups_below(graph: Graph, starts: Iterable[str], done: Container[str] = ()) -> list[list[str]]:
     """The starts and all that they lead to, less the files that are `done`.
 
     The files of a cycle are one group, and any other file is a group of its own. A group comes
@@ -79,7 +78,7 @@ def groups_below(
     places = {file: place for place, file in enumerate(files)}
     edges = []
     for place, file in enumerate(files):  # which grows as the walk finds more
-        for header in graph.includes(file, possible=possible):
+        for header in graph.includes(file):
             if header not in places:
                 if header in done:
                     continue
@@ -94,16 +93,14 @@ def groups_below(
 
 
 class Reach:
-    """Works out `pulled_in` for each of `files`. With `possible`, possible includes count too.
+    """Works out `pulled_in` for each of `files`.
 
     In a numbering that starts empty, a header's number is above those of all that it pulls in,
     unless they are in a cycle with it.
     """
 
-    def __init__(
-        self, graph: LazyGraph, files: list[str], numbering: Numbering, *, possible: bool = False
-    ) -> None:
-        self.graph, self.numbering, self.possible = graph, numbering, possible
+    def __init__(self, graph: Graph, files: list[str], numbering: Numbering) -> None:
+        self.graph, self.numbering = graph, numbering
         # For each file on the way: where its known includes lead, in any translation unit.
         self.below: dict[str, FileSet] = {}
         self._brought: dict[str, FileSet] = {}
@@ -117,10 +114,10 @@ class Reach:
         return self._brought[header]
 
     def _walk(self, starts: Iterable[str]) -> None:
-        for group in groups_below(self.graph, starts, possible=self.possible, done=self.below):
+        for group in groups_below(self.graph, starts, done=self.below):
             below = 0
             for file in group:
-                for header in self.graph.includes(file, possible=self.possible):
+                for header in self.graph.includes(file):
                     if header in self._brought:
                         below |= self._brought[header]
                     elif header in self.below:
@@ -139,11 +136,24 @@ class Reach:
         stored, headers = self.graph.files[file], self.below[file]
         if (itself := self.numbering.set_of([file])) & headers:
             headers ^= itself
-        if headers.bit_count() == stored.header_count + stored.possible_count * self.possible:
+        count = stored.header_count + stored.possible_count * self.graph.has_possible
+        if headers.bit_count() == count:
             return headers
-        listed = self.graph.pulled_in(file, possible=self.possible)
+        listed = self.graph.pulled_in(file)
         if unseen := [header for header in listed if header not in self._brought]:
             self._walk(unseen)
             for header in unseen:
                 self.brought_by(header)
         return self.numbering.set_of(listed)
+
+
+def sizes(graph: Graph, files: list[str], scale: Scale) -> dict[str, int]:
+    """Gives the size of each file with all that it pulls in, in this graph."""
+    totals = {file: scale.total(graph.files[file]) for file in files}
+    if graph.has_possible:  # the load stores only the size of what is sure
+        reach = Reach(graph, [f for f in files if graph.files[f].possible_count], Numbering())
+        weights = Weights(graph, reach.numbering, scale)
+        for file, headers in reach.pulled_in.items():
+            itself = scale.own(graph.files[file]) if scale.measure == "lines" else 0
+            totals[file] = itself + weights.weigh(headers)
+    return totals

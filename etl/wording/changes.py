@@ -1,25 +1,13 @@
-"""The words for includes and for changes in size, which `etl diff` and `etl check` share."""
+"""The words for changes in size, which `etl diff` and `etl check` share."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from etl.cli.render import markdown_table, place
-from etl.cli.wording.diagrams import when_taken
 from etl.phrases import counted
 from etl.query.compare.blame import Cause, Edit
-from etl.query.compare.comparison import Obstacle
-from etl.query.file_sets.measures import Unit
-from etl.query.include_graph import Step
-
-OBSTACLE_NOTES: dict[Obstacle | None, str] = {
-    "other kind of input": (
-        "One snapshot is from a compiler and one from Doxygen. They neither count lines alike nor "
-        "see the same externals, so only the project's own headers are compared."
-    ),
-    "other listings": (
-        "Some files have a listing in only one snapshot, so headers are compared and not lines."
-    ),
-}
+from etl.query.measures import Measure
+from etl.wording.includes import place
+from etl.wording.tables import markdown_table
 
 
 def share(part: int, whole: int) -> float | None:
@@ -33,32 +21,15 @@ def change_text(before: int, after: int, *, with_percent: bool = False) -> str:
     return f"{before:,} -> {after:,} ({after - before:+,}{percent})"
 
 
-def include_text(step: Step) -> str:
-    """Gives "a.h:3 -> b.h", with a remark if it is not a plain line."""
-    return f"{place(step.file, step.line)} -> {step.header}{_remark(step)}"
-
-
 def cause_text(cause: Cause) -> str:
     """Gives "a.h:3 -> b.h", with the condition of the line if it has one."""
     text = f"{place(cause.file, cause.line)} -> {cause.header}"
     return f"{text} (if {cause.condition})" if cause.condition else text
 
 
-def chain_text(steps: Sequence[Step]) -> str:
-    """Gives "a.cpp:1 -> b.h:7 -> c.h", with a remark at each step that is not a plain line."""
-    places = [place(step.file, step.line) + _remark(step) for step in steps]
-    return " -> ".join([*places, steps[-1].header])
-
-
-def _remark(step: Step) -> str:
-    if step.condition or step.reason:
-        return f" ({when_taken(step)})"
-    return " (forced by the compiler)" if step.evidence == "forced" else ""
-
-
-def cause_cells(cause: Cause, unit: Unit, whole: int, sign: int = 1) -> list[str]:
+def cause_cells(cause: Cause, measure: Measure, whole: int, sign: int = 1) -> list[str]:
     """Gives an include, what it adds to a build of size `whole`, and to how many sources."""
-    weight = _weight_text(sign * cause.weight, unit, whole) if cause.weight else "size unknown"
+    weight = _weight_text(sign * cause.weight, measure, whole) if cause.weight else "size unknown"
     return [cause_text(cause), weight, counted(cause.source_count, "source")]
 
 
@@ -68,8 +39,8 @@ def edit_cells(edit: Edit, whole: int) -> list[str]:
     return [edit.file, _weight_text(edit.weight, "lines", whole), lengths]
 
 
-def _weight_text(weight: int, unit: Unit, whole: int) -> str:
-    text = "+-"[weight < 0] + counted(abs(weight), unit)
+def _weight_text(weight: int, measure: Measure, whole: int) -> str:
+    text = "+-"[weight < 0] + counted(abs(weight), measure)
     return f"{text} ({share(weight, whole):+.2f}%)" if whole else text
 
 
