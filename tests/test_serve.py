@@ -29,7 +29,9 @@ PROJECT = {"app/main.cpp": ["lib/api.h"], "lib/api.h": ["lib/core.h"], "lib/core
 @pytest.fixture(scope="module")
 def page():
     with chromium() as browser:
-        yield browser.new_page()
+        page = browser.new_page()
+        page.set_default_timeout(15_000)
+        yield page
 
 
 @pytest.fixture(scope="module")
@@ -91,8 +93,10 @@ def test_the_front_page_leads_with_questions_and_views(etl, page, url):
     for view, address in links:
         page.goto(address)
         expect(page.locator(".metadata-description")).to_have_text(describe_relation(view))
+        expect(page.locator("dd:visible")).to_have_count(0)
+        page.click("#columns summary")
         column = page.locator("dt").first.inner_text()
-        expect(page.locator("dd").first).to_have_text(describe_column(view, column))
+        assert page.locator("dd").first.inner_text() == describe_column(view, column)
 
 
 def test_every_question_opens_with_an_answer_or_an_example_that_has_one(etl, page, url):
@@ -194,17 +198,33 @@ def test_a_download_that_fails_is_an_error_and_not_a_short_file(etl, page, url):
     assert page.request.get(f"{url}/nothing.csv").status == 404
 
 
-def test_a_map_leads_to_its_areas_and_files_by_name(etl, page, url):
+def test_a_filter_finds_what_a_cell_shows(etl, page, url):
     etl("load", SEEDS)
-    for table in ("maps", "areas"):
+    for table in ("maps", "areas", "files", "map_summary", "map_areas"):
         page.goto(f"{url}/{table}")
-        names = page.locator("td:is(.col-file_id, .col-link_id) a").all_text_contents()
-        assert names and all(any(map(str.isalpha, name)) for name in names)
-    page.goto(f"{url}/maps")
-    row = page.locator("tbody tr", has_text="BaseMemoryManager.cpp")
-    row.locator(".col-area_count a").click()
-    expect(page.locator("td.col-map_file").first).to_contain_text("BaseMemoryManager.cpp")
+        headings, first, *_ = table_rows(page, "table")
+        cells = zip((heading.split()[0] for heading in headings), first, strict=True)
+        filters = {column: value for column, value in cells if value and column != "Link"}
+        page.goto(f"{url}/{table}?{urlencode(filters)}")
+        assert table_rows(page, "tbody") == [first]
+
+
+def test_a_map_leads_to_its_areas_an_area_to_its_file_and_that_to_its_headers(etl, page, url):
+    etl("load", SEEDS)
+    page.goto(f"{url}/map_summary")
+    page.locator("tbody tr", has_text="BaseMemoryManager.cpp").locator(".col-area_count a").click()
     expect(page.locator("td.col-file").nth(1)).to_have_text("BaseMemoryManager.hpp")
+    assert page.locator("tbody tr").first.bounding_box()["y"] < page.viewport_size["height"]
+    page.locator("td.col-file a").first.click()
+    expect(page.locator("h2").first).to_have_text(
+        "src/backends/aclCommon/BaseMemoryManager.cpp in seeds"
+    )
+    for link in page.locator("#about-file a").all():
+        assert page.request.get(link.evaluate("link => link.href")).ok
+    page.get_by_role("link", name="What it pulls in").click()
+    headers = [row["header"] for row in etl.json("headers", "BaseMemoryManager.cpp")]
+    expect(page.locator("tbody td:nth-child(2) a")).to_have_text(headers)
+    assert page.goto(f"{url}/file?snapshot=seeds&label=gone.h").status == 404
 
 
 def test_a_database_that_is_deleted_and_loaded_afresh_shows_at_once(etl, page, url, served_file):

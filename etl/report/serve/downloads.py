@@ -25,7 +25,6 @@ from datasette.views.base import DatasetteError
 
 from etl.database.reading import Session, Stream
 from etl.errors import EtlError
-from etl.report.serve.names import NAMED_BY_ID, name_query
 from etl.report.serve.site import Site
 
 # Opens the columns and rows of a download, which can be used until the block ends.
@@ -116,13 +115,7 @@ async def _statement_for(site: Site, request: Request, table: str) -> tuple[str,
 
     if "_col" in given:
         columns = list(dict.fromkeys([*keys, *given.getlist("_col")]))
-    selected = []
-    for column in columns:
-        if column not in given.getlist("_nocol"):
-            selected.append(escape_sqlite(column))
-            if given.get("_labels") == "on" and column in NAMED_BY_ID and [column] != keys:
-                name = name_query(column, f"{escape_sqlite(table)}.{column}")
-                selected.append(f"({name}) AS {column}_label")
+    selected = [escape_sqlite(c) for c in columns if c not in given.getlist("_nocol")]
 
     statement = f"SELECT {', '.join(selected)} FROM {escape_sqlite(table)}"
     if conditions:

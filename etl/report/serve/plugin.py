@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from datasette import Request, Response, hookimpl
@@ -12,7 +13,7 @@ from etl.database.address import Database
 from etl.database.reading import reading
 from etl.errors import EtlError
 from etl.query.sql.recipes import recipes
-from etl.report.serve import downloads, names, questions
+from etl.report.serve import downloads, links, questions
 from etl.report.serve.site import Site
 
 Application = Callable[[dict[str, Any], Any, Any], Awaitable[None]]
@@ -26,6 +27,7 @@ def register_routes(datasette: Site) -> list[tuple[str, Callable[..., Any]]]:
     return [
         ("/$", lambda: Response.redirect(home)),
         (rf"{start}/(?P<recipe>{'|'.join(recipes())})(\.(?P<format>csv|json))?$", questions.answer),
+        (rf"{start}/file$", links.file_page),
         (rf"{start}\.csv$", downloads.of_statement),
         (rf"{start}/(?P<table>[^/.]+)(/(?P<key>[^/]+))?\.csv$", downloads.of_table),
     ]
@@ -33,8 +35,17 @@ def register_routes(datasette: Site) -> list[tuple[str, Callable[..., Any]]]:
 
 @hookimpl  # type: ignore[untyped-decorator]
 def render_cell(datasette: Site, table: str | None, row: Any, column: str) -> Any:
-    """Shows a name in place of an id."""
-    return names.link_for(datasette, row, column) if table else None
+    """Makes names and ids into links."""
+    return links.link_for(datasette, dict(row), column) if table else None
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def extra_template_vars(datasette: Site) -> dict[str, Any]:
+    """Gives the functions that our templates call."""
+    return {
+        "link_for": partial(links.link_for, datasette),
+        "snapshot_name": partial(links.snapshot_name, datasette),
+    }
 
 
 @hookimpl  # type: ignore[untyped-decorator]

@@ -87,3 +87,7 @@ class _FreshlyOpened(DatasetteDatabase):  # type: ignore[misc]
                 return fn(connection)
 
         return await asyncio.to_thread(run)
+
+    async def foreign_keys_for_table(self, table: str) -> list[Any]:
+        """Datasette would show a name in each key's place, but filter and sort by the id."""
+        return []
