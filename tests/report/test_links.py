@@ -92,3 +92,37 @@ def test_a_much_included_header_opens_on_what_pulls_it_in(etl, report):
     for name, includers in (("config.h", "5 (2 sources)"), ("api.h", "2 (2 sources)")):
         page.locator("#top").get_by_role("link", name=name).click()
         assert report.text(".controls label:has(:checked)") == f"Pulled in by {includers}"
+
+
+def test_the_top_bar_makes_steps_that_back_undoes(etl, report):
+    etl.load_project(PROJECT)
+    page = report.open()
+    page.get_by_role("link", name="Cycles").click()
+    assert page.url.endswith("#section=cycles")
+    expect(page.locator("#cycles")).to_be_in_viewport()
+    page.go_back()
+    assert page.url == report.path.as_uri()
+    expect(page.locator("nav")).to_be_in_viewport()
+
+    page.get_by_role("link", name="Find a file").click()
+    page.keyboard.type("api.h\n")
+    expect(page.locator("#chosen-name")).to_have_text("lib/api.h")
+    expect(report.open(section="cycles").locator("#cycles")).to_be_in_viewport()
+
+
+def test_typing_writes_the_history_only_at_a_pause(etl, report):
+    etl.load_project(PROJECT)
+    page = report.open()
+    # In one call, so that a busy machine cannot put a pause between two keys.
+    type_and_count_writes = """() => {
+      let writes = 0;
+      const write = history.replaceState.bind(history);
+      history.replaceState = (...given) => (writes++, write(...given));
+      for (const box of ["query", "filter"].map((id) => document.getElementById(id))) {
+        for (const key of "config") (box.value += key), box.dispatchEvent(new Event("input"));
+      }
+      return writes;
+    }"""
+    assert page.evaluate(type_and_count_writes) == 0
+    assert report.names("#matches") == report.names("#sure") == ["lib/config.h"]
+    page.wait_for_url("**/*#find=config&file=app/main.cpp&filter=config")

@@ -1,5 +1,7 @@
 """The report's figures, rankings and words, as Chromium shows them."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -52,7 +54,7 @@ def test_lines_are_the_headline_and_the_picture_shares_them_out(etl, report):
     assert report.text("#headline") == "100 lines are read to compile every source once"
     assert report.rows("#top")[0] == ["lib/big.h", "90", "90.00%", "1", "1"]
     assert report.text("#warnings") == ""
-    assert report.text(".tile > p") == "91% lib/ 9% Top folder"
+    assert report.text(".tile > p") == "91% lib/ 9.0% Top folder"
     whole, tile = (page.locator(f"{s}:visible").first.bounding_box() for s in (".treemap", ".tile"))
     share = tile["width"] * tile["height"] / (whole["width"] * whole["height"])
     assert share == pytest.approx(0.91, abs=0.01)
@@ -103,14 +105,31 @@ def test_lines_from_listings_say_that_externals_have_none(etl, report):
     assert "3 lines of its own, and 12 with the project's headers" in report.text("#chosen-size")
 
 
-def test_external_headers_can_be_left_out(etl, report):
+def test_hiding_externals_hides_no_line_that_the_project_wrote_and_no_figure(etl, report):
     etl.load_project(PROJECT)
     page = report.open("--no-external")
-    assert "vector" not in page.inner_text("main").replace("<vector>", "")
-    assert report.rows("#cuts")[0][-1] == "6"
+    assert "vector" not in report.names("#top") + report.names("#matches")
+    assert ["core/b.h:2", "vector"] in [row[:2] for row in report.rows("#cuts")]
+    assert "vector" in [row[0] for row in report.search("main.cpp")]
+    assert "vector" not in [row[0] for row in report.search("tool.cpp")]
+    page.fill("#filter", "vector")
+    assert report.text("#filtered").endswith("The switch for external headers hides 1 match.")
+
+    figures = report.text("#summary"), report.rows("#heaviest"), report.rows("#cuts")
     page.check("#externals")
-    assert "vector" in report.names("#sure")
+    assert report.names("#sure") == ["vector"]
     assert "vector" in report.names("#top")
+    assert (report.text("#summary"), report.rows("#heaviest"), report.rows("#cuts")) == figures
+
+
+def test_the_title_names_the_project(etl, report):
+    load_listings(etl, {"a.c": "#include <map>\n"}, "1.12", PROJECT_NAME="Rocket")
+    page = report.open()
+    assert (page.title(), page.inner_text("h1")) == ("Rocket 1.12: include report", "Rocket 1.12")
+
+    load_uneven(etl)
+    ((root,),) = etl.rows("SELECT root FROM snapshots WHERE name = 'demo'")
+    assert report.open("--snapshot", "demo").inner_text("h1") == f"{Path(root).name} demo"
 
 
 def test_globs_narrow_the_rankings_and_not_the_search(etl, report):
@@ -132,6 +151,10 @@ def test_the_seeds_say_what_is_unknown_in_plain_words(etl, report):
     assert report.text("#headline").startswith("at least 82 header reads")
     assert "Any count on this page may be too low" in report.text("#warnings")
     assert "No cycle is known" in report.text("#cycles")
+    assert report.text(".remedies b") == "58 files, partial. 4 files, likely."
+    assert report.rows("#doubts") == []
+    page.click("#doubts summary")
+    assert len(report.rows("#doubts")) == 12
     assert "needs the paths" in report.text("#directories")
     report.search("BaseMemoryManager.cpp")
     assert "may be short" in report.text("#caveats")
@@ -146,19 +169,21 @@ def test_each_doubt_has_its_cause_and_possible_includes_stand_apart(etl, report)
     tree = {
         "main.c": '#include "api.h"\n',
         "api.h": '/* The API. */\n#ifdef WIN\n#include "win.h"\n#endif\n',
-        "win.h": filler(1),
+        "win.h": "#ifdef WIN\n#include <windows.h>\n#endif\n",
     }
     load_listings(etl, tree, "demo")
     report.open()
-    ((doubt,),) = etl.rows("SELECT DISTINCT doubt FROM file_summary WHERE doubt IS NOT NULL")
+    ((doubt,),) = etl.rows("SELECT doubt FROM file_summary WHERE file = 'main.c'")
     assert "api.h:3" in doubt
-    assert report.rows("#doubts") == [[doubt, "2", "conditional"]]
+    assert report.text(".remedies").startswith("3 files, conditional. Load the build's")
+    assert report.text(".remedies p") == f"For example: {doubt}."
+    assert "External headers" not in report.text("#summary dl")
     assert "only under other macros or include paths are not counted" in report.text("#warnings")
     assert [row[0] for row in report.search("main.c")] == ["api.h"]
     assert doubt in report.text("#caveats")
-    assert report.rows("#possible") == [
-        ["win.h", "2", "1", "via api.h (api.h:3 under #if defined(WIN))"]
-    ]
+    chain = "via api.h (api.h:3 under #if defined(WIN))"
+    assert report.rows("#possible")[0] == ["win.h", "2", "3", chain]
+    assert report.names("#possible") == ["win.h", "windows.h"]
 
 
 def test_a_site_without_sources_says_so(etl, report):
@@ -204,10 +229,10 @@ def test_the_matrix_keeps_the_most_connected_directories(etl, report):
 
 
 def test_a_project_with_nothing_to_rank_explains_each_section(etl, report):
-    etl.load_project({"main.cpp": ["map"]})
-    report.open("--no-external")
+    load_build(etl, {"main.cpp": filler(1)}, "demo", {"main.cpp": ["-nostdinc"]})
+    report.open()
     for words in [
-        "No project header is",
+        "No header is",
         "spare no source",
         "includes another",
         "no include cycle",
@@ -215,24 +240,9 @@ def test_a_project_with_nothing_to_rank_explains_each_section(etl, report):
         assert words in report.text("main")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_key_has_the_hues_of_the_tiles_and_no_words_for_shades(etl, report, scheme):
-    etl.load_project(PROJECT)
-    report.page.emulate_media(color_scheme=scheme)
-    page = report.open("--by", "headers")
-
-    def tints(selector):
-        script = "all => all.map(one => getComputedStyle(one).getPropertyValue('--tint'))"
-        return set(page.locator(f"#picture {selector}:visible").evaluate_all(script))
-
-    assert tints(".swatch.project") == tints(".tile.project") != tints(".tile.external")
-    assert tints(".swatch.external") == tints(".tile.external") != set()
-    assert "darker" not in page.inner_text("body").lower()
-
-
 def test_without_scripts_the_rankings_are_there(etl, report, browser):
     etl.load_project(truth.random_project(1))
-    report.open()
+    report.open("--no-external")
     with browser.new_context(java_script_enabled=False) as context:
         plain = context.new_page()
         plain.goto(report.path.as_uri())

@@ -1,38 +1,15 @@
 """Finding a file, and its lists and chains, which must be those of the commands."""
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.generate import chain, hub
-from tests.support import SEEDS, trees
+from tests.support import SEEDS
 from tests.support.report import PROJECT
 
-LOADS = {
-    "maps": lambda etl: etl("load", SEEDS),
-    "listings": lambda etl: trees.load_listings(etl, trees.as_text(trees.random_tree(3)), "demo"),
-    "compiler": lambda etl: trees.load_build(
-        etl,
-        guarded(trees.random_tree(3)),
-        "demo",
-        {f"app/s{number}.cpp": ["-DEXTRA"] for number in (0, 2)},
-    ),
-}
 
-
-def guarded(tree):
-    """The tree as text that compiles quickly: with include guards, and without system headers."""
-    own = {
-        file: {h: c for h, c in includes.items() if h in tree} for file, includes in tree.items()
-    }
-    return {
-        file: f"#ifndef G{number}\n#define G{number}\n{text}#endif\n"
-        for number, (file, text) in enumerate(trees.as_text(own).items())
-    }
-
-
-@pytest.mark.parametrize("kind", LOADS)
-def test_every_list_and_chain_is_that_of_the_commands(etl, report, kind):
-    LOADS[kind](etl)
+def test_the_lists_and_chains_of_maps_are_those_of_the_commands(etl, report):
+    """Only maps show a pull-in without its chain. tests/oracle has the other inputs."""
+    etl("load", SEEDS)
     report.open()
     asked = [
         (label, show)
@@ -90,7 +67,7 @@ def test_search_and_filter_take_the_spellings_of_the_commands(etl, report):
     assert report.text("#no-match") == "No file of this report matches."
     page.uncheck("#externals")
     page.fill("#query", "<string>")
-    assert "switched off" in report.text("#no-match")
+    assert report.text("#no-match") == "The switch for external headers hides 2 matches."
 
 
 def test_search_reaches_every_match_and_the_way_on_is_a_few_tabs_away(etl, report):
@@ -128,3 +105,23 @@ def test_on_a_phone_a_chain_has_whole_names_and_nothing_overflows(etl, report):
     assert box["width"] > 180 and box["height"] < 25 and box["x"] + box["width"] <= 390
     assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_on_a_phone_a_chain_opens_below_its_row_and_moves_none_of_it(etl, report):
+    etl.load_project(PROJECT)
+    report.page.set_viewport_size({"width": 390, "height": 800})
+    row = report.open(file="app/main.cpp").locator("#sure tbody tr", has_text="via").first
+    row.scroll_into_view_if_needed()
+    parts = row.locator("td:not(.chain), summary").all()
+    before = [part.bounding_box() for part in parts]
+    row.locator("summary").click()
+    expect(row.locator("li").first).to_be_visible()
+    assert [part.bounding_box() for part in parts] == before
+
+
+def test_a_source_under_pulled_in_by_opens_what_it_pulls_in(etl, report):
+    etl.load_project(PROJECT)
+    page = report.open(file="lib/config.h")
+    for name, shown in (("api.h", "Pulled in by 2 (2 sources)"), ("tool.cpp", "Pulls in 5")):
+        page.locator("#sure").get_by_role("link", name=name).click()
+        assert report.text(".controls label:has(:checked)") == shown

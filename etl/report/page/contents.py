@@ -1,35 +1,28 @@
 """Gathers all that the page shows. The figures come from the questions that the commands ask."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from etl.query import rankings
 from etl.query.caveats import Completeness, UnknownPaths
-from etl.query.file_sets.measures import Measure
+from etl.query.doubts import CauseOfDoubt, causes_of_doubt
 from etl.query.files import File, all_files
-from etl.query.rankings import Cut, Scope
+from etl.query.rankings import Cut, Impact, Scope
 from etl.query.snapshot import LoadedSnapshot, Totals
 from etl.report.page.graph_data import graph_data
 from etl.report.page.matrix import Matrix, directory_matrix
-from etl.report.page.picture import Picture, picture
+from etl.report.page.picture import Part, Picture, picture
 from etl.report.page.tables import Ranking, Tables, doubt_table
-from etl.report.page.trend import History, Trend, history, trend
+from etl.report.page.trend import Trend, trend
 
 MOST_CUTS = 1000
 
 
-class Figures(NamedTuple):
-    """What changes with the switch for external headers. The page has both, if there are any."""
-
-    externals: bool
-    lines: int  # that all sources together read
-    reads: int  # of a header by a source
-    picture: Picture
-    headers: Ranking
-    heaviest: Ranking
-    cuts: Ranking
-    trend: Trend | None
+class _Charge(NamedTuple):
+    file: str
+    header: str
+    charged_lines: int
 
 
 class Contents(NamedTuple):
@@ -42,10 +35,13 @@ class Contents(NamedTuple):
     pathless_left_out: int  # files that the scope's globs could not judge
     files: list[File]
     places: dict[str, int]  # of each label among the files
-    versions: list[Figures]
-    history: History | None
+    picture: Picture
+    headers: Ranking
+    heaviest: Ranking
+    cuts: Ranking
+    trend: Trend | None
+    causes: list[CauseOfDoubt]
     doubts: Ranking
-    remedies: Counter[str]  # with the number of files that each would help
     problems: Counter[str]
     matrix: Matrix
     cycles: list[list[str]]
@@ -64,27 +60,14 @@ def gather(
     in_lines = bool(totals.total_lines) and by_lines is not False
     files = all_files(snapshot)
     places = {file.label: place for place, file in enumerate(files)}
-    in_scope, _, caveats = rankings.files_in_scope(snapshot, scope)
-    sources = [file for file in files if file.kind == "source"]
-    has_externals = any(file.kind == "external" for file in files)
+    # The switch for externals only hides rows, so that no figure depends on it.
+    whole = scope._replace(externals=True)
+    in_scope, _, caveats = rankings.files_in_scope(snapshot, whole)
+    impacts = rankings.top(snapshot, whole, most=len(files), by_lines=by_lines).rows
+    cuts = _best_cuts(snapshot, whole, in_lines=in_lines)
+    parts = _parts(snapshot, in_scope, impacts, in_lines=in_lines)
+    causes = causes_of_doubt(snapshot)
     tables = Tables(totals, places, in_lines=in_lines)
-    past = history(snapshot, in_lines=in_lines) if with_trend else None
-
-    def figures(externals: bool) -> Figures:
-        chosen = scope._replace(externals=externals)
-        impacts = rankings.top(snapshot, chosen, most=len(files), by_lines=by_lines).rows
-        cuts = _best_cuts(snapshot, chosen, in_lines=in_lines)
-        return Figures(
-            externals=externals,
-            lines=sum(map(Measure("lines", externals).total, sources)),
-            reads=sum(map(Measure("headers", externals).total, sources)),
-            picture=picture(in_scope, impacts, totals, in_lines=in_lines),
-            headers=tables.of_headers(impacts),
-            heaviest=tables.of_heaviest(in_scope, externals=externals),
-            cuts=tables.of_cuts(cuts),
-            trend=past and trend(past, externals=externals),
-        )
-
     return Contents(
         totals=totals,
         in_lines=in_lines,
@@ -93,15 +76,35 @@ def gather(
         pathless_left_out=sum(c.count for c in caveats if isinstance(c, UnknownPaths)),
         files=files,
         places=places,
-        versions=list(map(figures, [True, False] if has_externals else [scope.externals])),
-        history=past,
-        doubts=doubt_table(files),
-        remedies=Counter(file.remedy for file in files if file.remedy),
+        picture=picture(parts, "Lines" if in_lines else "Reads"),
+        headers=tables.of_headers(impacts),
+        heaviest=tables.of_heaviest(in_scope),
+        cuts=tables.of_cuts(cuts),
+        trend=trend(snapshot, in_lines=in_lines) if with_trend else None,
+        causes=causes,
+        doubts=doubt_table(causes),
         problems=Counter(row.problem for row in snapshot.problems()),
         matrix=directory_matrix(rankings.directories(snapshot, scope).rows),
         cycles=_cycles(snapshot, scope),
         graph=graph_data(snapshot, files),
     )
+
+
+def _parts(
+    snapshot: LoadedSnapshot, files: Iterable[File], impacts: Iterable[Impact], *, in_lines: bool
+) -> list[Part]:
+    """Shares the build's cost out among these files, of which only the project's own get any."""
+    own = {file.label: file for file in files if file.kind != "external"}
+    if not in_lines:
+        has_sources = snapshot.totals.source_count > 0
+        return [Part(f, f.source_count if has_sources else f.includer_count) for f in own.values()]
+    lines = Counter({impact.header: impact.total_lines or 0 for impact in impacts})
+    lines.update({label: f.line_count or 0 for label, f in own.items() if f.kind == "source"})
+    charges = snapshot.fetch(_Charge, "report_charges")
+    return [
+        *(Part(file, lines[label]) for label, file in own.items()),
+        *(Part(own[c.file], c.charged_lines, c.header) for c in charges if c.file in own),
+    ]
 
 
 def _best_cuts(snapshot: LoadedSnapshot, scope: Scope, *, in_lines: bool) -> Sequence[Cut]:

@@ -46,7 +46,6 @@ def graph_data(snapshot: LoadedSnapshot, files: Sequence[File]) -> dict[str, Any
         "kinds": [file.kind for file in files],
         "ownLines": [file.line_count for file in files],
         "totalLines": [file.total_lines for file in files],
-        "projectLines": [file.project_total_lines for file in files],
         "headersNotes": [
             [texts.number(note) for note in words.headers_notes(file, snapshot.totals)]
             for file in files

@@ -25,7 +25,7 @@ _SCRIPTS += ["finder", "explorer", "main"]
 def render_page(contents: Contents) -> str:
     """Gives the whole HTML page."""
     script = _joined("scripts", _SCRIPTS, "js")
-    return _template().render(
+    return _template(contents).render(
         **contents._asdict(),
         words=words,
         most_cuts=MOST_CUTS,
@@ -38,14 +38,11 @@ def render_page(contents: Contents) -> str:
 
 
 def _script_data(contents: Contents) -> dict[str, Any]:
-    rankings = {"doubts": _as_data(contents.doubts)}
-    for figures in contents.versions:
-        for ranking in (figures.picture.table, figures.headers, figures.heaviest, figures.cuts):
-            rankings[f"{ranking.name}-{figures.externals}"] = _as_data(ranking)
-    heaviest = contents.versions[0].heaviest.rows
+    rankings = [contents.picture.table, contents.headers, contents.heaviest, contents.cuts]
+    heaviest = contents.heaviest.rows
     first_file, _ = heaviest[0][0] if heaviest else (0, None)  # the first cell is (file, line)
     return contents.graph | {
-        "rankings": rankings,
+        "rankings": {table.name: _as_data(table) for table in [*rankings, contents.doubts]},
         "externals": contents.scope.externals,
         "hasSizes": contents.totals.has_sizes,
         "externalsHaveSizes": contents.totals.is_from_compiler,
@@ -63,7 +60,7 @@ def _joined(folder: str, names: list[str], extension: str) -> Markup:
     return Markup("\n".join(path.read_text(encoding="utf-8") for path in paths))
 
 
-def _template() -> jinja2.Template:
+def _template(contents: Contents) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("etl.report.page"),
         autoescape=True,
@@ -76,8 +73,12 @@ def _template() -> jinja2.Template:
         "number": "{:,}".format,
         "signed": "{:+,}".format,
         "counted": counted,
+        "percent_of": words.percent_of,
         "shown": shown,
         "in_address": lambda label: quote_plus(shown(label), safe="/"),
     }
+    environment.tests["is_about_external"] = lambda row: (
+        contents.files[row[0][0]].kind == "external"
+    )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template("page.html")

@@ -1,9 +1,9 @@
 """The rankings as tables, which both the template and the scripts can draw."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
+from etl.query.doubts import CauseOfDoubt
 from etl.query.file_sets.measures import Measure
 from etl.query.files import File
 from etl.query.rankings import Cut, Impact
@@ -31,6 +31,7 @@ class Ranking(NamedTuple):
     name: str
     columns: list[Column]
     rows: list[tuple[Any, ...]]
+    lists_externals: bool = False  # in its first column; the switch for them hides those rows
 
 
 class Tables:
@@ -52,11 +53,11 @@ class Tables:
         if self.has_sources:
             cells[Column("Sources", "count")] = lambda row: row.source_count
         cells[Column("Files", "count")] = lambda row: row.includer_count
-        return _ranking("headers", cells, impacts)
+        return _ranking("headers", cells, impacts)._replace(lists_externals=True)
 
-    def of_heaviest(self, files: Iterable[File], *, externals: bool) -> Ranking:
+    def of_heaviest(self, files: Iterable[File]) -> Ranking:
         """Ranks the sources by what they pull in, or the project's headers if there are none."""
-        lines, headers = Measure("lines", externals).total, Measure("headers", externals).total
+        lines, headers = Measure("lines", True).total, Measure("headers", True).total
         kind = "source" if self.has_sources else "header"
         rows = [file for file in files if file.kind == kind]
         rows.sort(key=lambda file: (-lines(file) if self.in_lines else 0, -headers(file)))
@@ -93,12 +94,11 @@ def _cut_note(cut: Cut) -> str:
     return ", ".join(notes)
 
 
-def doubt_table(files: Iterable[File]) -> Ranking:
-    """Has a row for each cause of doubt, with the number of files for which it is the worst."""
-    counts = Counter((f.doubt, f.completeness) for f in files if f.doubt)
+def doubt_table(causes: Iterable[CauseOfDoubt]) -> Ranking:
+    """Has a row for each doubt, with the number of files for which it is the worst."""
     columns = [Column("Cause", "text"), Column("Files", "bar"), Column("How sure", "text")]
-    rows = [(shown(doubt), count, level) for (doubt, level), count in counts.most_common()]
-    return Ranking("doubts", columns, rows)
+    rows = [(shown(d.doubt), d.file_count, d.completeness) for c in causes for d in c.doubts]
+    return Ranking("doubts", columns, sorted(rows, key=lambda row: -row[1]))
 
 
 def _ranking(name: str, cells: Cells[Item], items: Iterable[Item]) -> Ranking:

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from etl.query.compare.diff import Diff, compare
-from etl.query.file_sets.measures import Measure, Unit
+from etl.query.file_sets.measures import Unit
 from etl.query.snapshot import LoadedSnapshot, Totals, list_snapshots
 
 _MOST_SNAPSHOTS = 10
@@ -14,15 +14,6 @@ _MOST_LATER = 3
 _CAUSES_PER_STEP = 5
 # As in 1.8, v2 or build-117, and not as in the commit 3fa9c12.
 _RELEASE_NUMBER = re.compile(r"\d\.\d|(?<![A-Za-z0-9])v?\d+(?![A-Za-z0-9])")
-
-
-class History(NamedTuple):
-    """The snapshots that can be compared with the report's own, earliest first."""
-
-    snapshots: list[LoadedSnapshot]
-    is_in_release_order: bool  # or else in the order of their loading
-    diffs: list[Diff]  # of each with the next, external headers counted
-    unit: Unit  # lines, if those are wanted and all the snapshots can be compared in them
 
 
 class Point(NamedTuple):
@@ -38,11 +29,12 @@ class Trend(NamedTuple):
     """Costs are in lines if all the snapshots can be compared so, and else in header reads."""
 
     in_lines: bool
+    is_in_release_order: bool  # or else in the order of their loading
     points: list[Point]
 
 
-def history(snapshot: LoadedSnapshot, *, in_lines: bool) -> History | None:
-    """Gives the snapshot's nearest relatives in the database, or None if it has none."""
+def trend(snapshot: LoadedSnapshot, *, in_lines: bool) -> Trend | None:
+    """Gives the cost of the snapshot and its nearest relatives, or None if it has none."""
     own = snapshot.totals
     alike = [totals for totals in list_snapshots(snapshot.session) if _is_alike(totals, own)]
     is_numbered = all(_RELEASE_NUMBER.search(totals.snapshot) for totals in alike)
@@ -58,29 +50,19 @@ def history(snapshot: LoadedSnapshot, *, in_lines: bool) -> History | None:
     snapshots = [*(other for other, _ in before), snapshot, *(other for other, _ in later)]
     diffs = [diff for _, diff in before + later]
     in_lines = in_lines and not any(diff.lines_obstacle for diff in diffs)
-    return History(snapshots, is_numbered, diffs, "lines" if in_lines else "headers")
-
-
-def trend(past: History, *, externals: bool) -> Trend:
-    """Gives each snapshot's cost, with or without external headers."""
-    if past.unit == "lines" and not past.snapshots[0].totals.is_from_compiler:
-        externals = True  # Doxygen gives them no lines, so the known diffs hold either way
-    measure = Measure(past.unit, externals)
+    unit: Unit = "lines" if in_lines else "headers"
     diffs = [
-        known if known.measure == measure else _step(old, new, past.unit, externals=externals)
-        for known, (old, new) in zip(past.diffs, pairwise(past.snapshots), strict=True)
+        known if known.measure.unit == unit else _step(old, new, unit)
+        for known, (old, new) in zip(diffs, pairwise(snapshots), strict=True)
     ]
-    sizes = [diffs[0].before, *(diff.after for diff in diffs)]
-    costs = [size.in_unit(past.unit) for size in sizes]
+    costs = [size.in_unit(unit) for size in (diffs[0].before, *(diff.after for diff in diffs))]
     changes = [None, *(after - before for before, after in pairwise(costs))]
-    names = [snapshot.name for snapshot in past.snapshots]
-    return Trend(past.unit == "lines", list(map(Point, names, costs, changes, [None, *diffs])))
+    names = [other.name for other in snapshots]
+    return Trend(in_lines, is_numbered, list(map(Point, names, costs, changes, [None, *diffs])))
 
 
-def _step(
-    old: LoadedSnapshot, new: LoadedSnapshot, by: Unit | None, *, externals: bool = True
-) -> Diff:
-    return compare(old, new, externals=externals, by=by, most=_CAUSES_PER_STEP, with_details=False)
+def _step(old: LoadedSnapshot, new: LoadedSnapshot, by: Unit | None) -> Diff:
+    return compare(old, new, by=by, most=_CAUSES_PER_STEP, with_details=False)
 
 
 def _is_alike(other: Totals, own: Totals) -> bool:

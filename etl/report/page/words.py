@@ -1,10 +1,12 @@
 """The sentences that depend on the data. They are for a reader who has the page and no manual."""
 
+from etl.file_kinds import base_name
 from etl.phrases import counted
 from etl.query.caveats import Completeness
 from etl.query.files import File, Kind
 from etl.query.include_graph import Step
 from etl.query.snapshot import LoadedSnapshot, Totals
+from etl.report.page.privacy import shown
 
 MEANINGS: dict[Completeness, str] = {
     "exact": "a compiler gives the same project headers",
@@ -28,6 +30,18 @@ _WHY_POSSIBLE = {
     "unresolved": "if the include path leads to this file",
     "namesake": "if the include path puts this file before the system's",
 }
+
+
+def project_name(totals: Totals) -> str | None:
+    """Gives the name to put before the snapshot's own, unless that already holds it."""
+    name = totals.project or base_name(shown(totals.root or "")).removeprefix("~")
+    return None if name.casefold() in totals.snapshot.casefold() else name
+
+
+def percent_of(part: float, whole: float) -> str:
+    """Gives a share to read at a glance: 43%, 4.3% or <0.1%."""
+    percent = 100 * part / whole
+    return "<0.1%" if percent < 0.1 else f"{percent:.{int(percent < 9.95)}f}%"
 
 
 def step_note(step: Step) -> str:

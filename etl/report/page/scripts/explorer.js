@@ -1,24 +1,26 @@
 // The chosen file: what it pulls in or what pulls it in, and how sure that is.
 
 const FIRST_PAGES = { "sure.page": null, "possible.page": null };
+const FRESH_LISTS = { show: null, filter: null, chain: null, ...FIRST_PAGES };
 
 // Undefined if the address names a file that this report lacks.
 const chosenFile = () => (address.has("file") ? fileNamed.get(address.get("file")) : data.firstFile);
 
 // Unless the address says which, a file opens on the list that has something in it.
 function chosenDirection(file) {
-  const includesNothing = !down.steps[file].length && !down.unchained[file].length;
-  const unasked = includesNothing && kinds[file] !== "source" ? "includers" : "headers";
+  const unasked = !hasSteps(file, down) && kinds[file] !== "source" ? "includers" : "headers";
   return (address.get("show") ?? unasked) === "includers" ? up : down;
 }
 
 function reachedTable(name, isPossible) {
-  const show = () => (chosenDirection(chosenFile()) === up ? "includers" : undefined);
+  const isUpward = () => chosenDirection(chosenFile()) === up;
   const chain = ({ file }) => {
-    const ends = show() ? [file, chosenFile()] : [chosenFile(), file];
+    const ends = isUpward() ? [file, chosenFile()] : [chosenFile(), file];
     return chainCell(chainBetween(...ends, { isPossible }), labels[file]);
   };
-  const link = ({ file }) => fileLink(file, { show: show() });
+  // A click goes on upward for as long as there is something above.
+  const leadsUp = (file) => isUpward() && kinds[file] !== "source" && hasSteps(file, up);
+  const link = ({ file }) => fileLink(file, { show: leadsUp(file) ? "includers" : undefined });
   const count = (title, kind, value) => {
     return { title, kind, value, cell: (row) => (value(row) === null ? "" : number(value(row))) };
   };
@@ -36,18 +38,25 @@ const reachedBothWays = remembering((file) => ({
   below: reachedFrom(file, down),
   above: reachedFrom(file, up),
 }));
-// The last argument is there so that the switch for external headers renews the lists.
+// The switch for external headers never hides a line that the chosen file itself has.
+const isListed = ({ file, depth }) => isShown(file) || (depth === 1 && !isExternal(chosenFile()));
+// The last argument is there so that the switch renews the lists.
 const filtered = remembering((reached, typed, _externals) => {
   const matches = matching(typed);
-  const isWanted = ({ file }) => isShown(file) && matches(file);
-  return { sure: reached.sure.filter(isWanted), possible: reached.possible.filter(isWanted) };
+  const [sure, possible] = [reached.sure, reached.possible].map((rows) =>
+    rows.filter(({ file }) => matches(file)),
+  );
+  return {
+    sure: sure.filter(isListed),
+    possible: possible.filter(isListed),
+    hiddenCount: [...sure, ...possible].filter((row) => !isListed(row)).length,
+  };
 });
 
 function sizeOf(file) {
-  const total = (showsExternals() ? data.totalLines : data.projectLines)[file];
-  const own = data.ownLines[file];
+  const [own, total] = [data.ownLines[file], data.totalLines[file]];
   if (own === null) return "";
-  const headers = showsExternals() && data.externalsHaveSizes ? "all" : "the project's headers";
+  const headers = data.externalsHaveSizes ? "all" : "the project's headers";
   const whole = total === null ? "" : `, and ${number(total)} with ${headers} that it pulls in`;
   return `${counted(own, "line")} of its own${whole}.`;
 }
@@ -69,7 +78,7 @@ function drawExplorer() {
   const reached = direction === up ? above : below;
   const typed = address.get("filter") ?? "";
   const rows = filtered(reached, typed, showsExternals());
-  const countShown = (list) => list.filter((row) => isShown(row.file)).length;
+  const countShown = (list) => list.filter(isListed).length;
   const sourceCount = above.sure.filter((row) => kinds[row.file] === "source").length;
 
   byId("chosen-size").textContent = sizeOf(file);
@@ -81,7 +90,8 @@ function drawExplorer() {
   byId("caveats").textContent = caveatsOn(file, direction);
   byId("filtered").hidden = !typed;
   byId("filtered").textContent =
-    `The filter keeps ${number(rows.sure.length)} of ${number(countShown(reached.sure))}.`;
+    `The filter keeps ${number(rows.sure.length)} of ${number(countShown(reached.sure))}. ` +
+    hiddenMatches(rows.hiddenCount);
   byId("possible-part").hidden = !rows.possible.length;
   byId("possible-title").textContent =
     `${direction === up ? "Possibly pulled in by" : "Possibly pulls in"} ` +
@@ -91,24 +101,13 @@ function drawExplorer() {
   drawOpenChains();
 }
 
-// Takes the address of a link to a file.
-function chooseFile(hash) {
-  const wanted = Object.fromEntries(new URLSearchParams(hash.slice(1)));
-  const afresh = { show: null, filter: null, chain: null, ...FIRST_PAGES };
-  changeAddress({ ...afresh, ...wanted }, { isNewStep: true });
-  revealChosenFile();
-}
-
-function revealChosenFile() {
-  byId("chosen").scrollIntoView({ block: "nearest" });
-  byId("chosen-name").focus();
-}
-
 // The file goes into the address too, as the page may have opened on it unasked.
-const changeLists = (changes) =>
-  changeAddress({ file: labels[chosenFile()], ...changes, ...FIRST_PAGES });
+const changeLists = (changes, how) =>
+  changeAddress({ file: labels[chosenFile()], ...changes, ...FIRST_PAGES }, how);
 
 for (const show of ["headers", "includers"]) {
   byId(show).addEventListener("input", () => changeLists({ show, chain: null }));
 }
-byId("filter").addEventListener("input", ({ target }) => changeLists({ filter: target.value }));
+byId("filter").addEventListener("input", ({ target }) => {
+  changeLists({ filter: target.value }, { isTyping: true });
+});

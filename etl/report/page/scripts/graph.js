@@ -20,6 +20,7 @@ data.steps.forEach(([file, header, line, note, isPossible], id) => {
 data.unchained.forEach((headers, file) => {
   for (const header of headers) up.unchained[header].push(file);
 });
+const hasSteps = (file, { steps, unchained }) => steps[file].length + unchained[file].length > 0;
 const hasPossibleSteps = data.steps.some(([, , , , isPossible]) => isPossible);
 
 // A header can include different things in different sources. This gives a test for whether a

@@ -25,12 +25,15 @@ function rankingColumn({ title, kind, show }, at, rows) {
 }
 
 const rankings = [...document.querySelectorAll("[data-ranking]")].map((holder) => {
-  const { name, columns, rows } = data.rankings[holder.dataset.ranking];
+  const { name, columns, rows, lists_externals } = data.rankings[holder.dataset.ranking];
   const drawn = columns.map((column, at) => rankingColumn(column, at, rows));
   const table = new Table(holder, name, drawn, { pageSize: data.pageSize, isSorted: true });
-  return { table, rows };
+  const projectRows = lists_externals ? rows.filter(([[file]]) => !isExternal(file)) : rows;
+  return { table, rows, projectRows };
 });
 
 function drawRankings() {
-  for (const { table, rows } of rankings) table.draw(rows);
+  for (const { table, rows, projectRows } of rankings) {
+    table.draw(showsExternals() ? rows : projectRows);
+  }
 }
