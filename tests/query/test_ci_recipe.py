@@ -14,13 +14,24 @@ from tests.support.trees import filler, write_tree
 
 PAGE = (ROOT / "docs/pull-requests.md").read_text(encoding="utf-8")
 SCRIPT, LOAD_BY_DOXYGEN = re.findall(r"(?s)```sh\n(.*?)```", PAGE)
+# Two ways to make a header during the build. The script must compile nothing, as c.c would fail.
+CMAKE_LISTS = """cmake_minimum_required(VERSION 3.16)
+set(CMAKE_C_COMPILER_FORCED ON)
+project(demo C)
+include_directories(${CMAKE_BINARY_DIR})
+add_library(demo src/a.c src/b.c src/c.c)
+add_custom_target(version COMMAND ${CMAKE_COMMAND} -E touch version.h)
+add_dependencies(demo version)
+add_custom_command(OUTPUT table.h COMMAND ${CMAKE_COMMAND} -E touch table.h)
+set_source_files_properties(src/b.c PROPERTIES OBJECT_DEPENDS ${CMAKE_BINARY_DIR}/table.h)
+"""
 TREE = {
-    "CMakeLists.txt": "cmake_minimum_required(VERSION 3.16)\n"
-    "set(CMAKE_C_COMPILER_WORKS ON)\nproject(demo C)\nadd_library(demo src/a.c src/b.c)\n",
+    "CMakeLists.txt": CMAKE_LISTS,
     "Doxyfile": "INPUT = src\nEXTRACT_ALL = YES\nQUIET = YES\nHAVE_DOT = NO\n"
     "GENERATE_XML = YES\nGENERATE_HTML = NO\nGENERATE_LATEX = NO\n",
-    "src/a.c": '#include "core.h"\n',
-    "src/b.c": filler(5),
+    "src/a.c": '#include <version.h>\n#include "core.h"\n',
+    "src/b.c": "#include <table.h>\n" + filler(5),
+    "src/c.c": "not C;\n",
     "src/core.h": filler(100),
     "src/heavy.h": filler(500),
 }
@@ -32,7 +43,7 @@ def test_the_script_fails_a_heavy_include_and_passes_the_rest(tmp_path, tool):
     script = tmp_path / "check-includes.sh"
     by_doxygen = re.sub(r"(?s)load\(\) \{.*?\}\n", LOAD_BY_DOXYGEN, SCRIPT)
     script.write_text(SCRIPT if tool == "cmake" else by_doxygen)
-    repository = write_tree(TREE, tmp_path / "repository")
+    repository = write_tree(TREE, tmp_path / "my repository")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
 
     def run(*command):
@@ -58,6 +69,7 @@ def test_the_script_fails_a_heavy_include_and_passes_the_rest(tmp_path, tool):
     failed = run("sh", script, "main")
     assert (failed.returncode, failed.stdout[:28]) == (1, "### The include check failed")
     assert "| `src/core.h:101 -> src/heavy.h` | +500 lines" in failed.stdout
+    assert "Unsettled: 0" in failed.stdout
 
     commit({"rules.toml": '[[forbid]]\nfiles = "b.c"\nheaders = "heavy.h"\n'})
     passed = run("sh", script, "main", "rules.toml")
@@ -69,3 +81,7 @@ def test_the_example_rules_are_valid(tmp_path):
     (example,) = re.findall(r"(?s)```toml\n(.*?)```", PAGE)
     (tmp_path / "rules.toml").write_text(example)
     assert len(read_rules(tmp_path / "rules.toml")) == example.count("[[")
+
+
+def test_the_comment_is_posted_by_number_as_a_checkout_has_no_branch():
+    assert re.findall(r"gh pr comment (.*?) --body-file", PAGE) == ["${{ github.event.number }}"]
