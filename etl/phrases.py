@@ -12,3 +12,8 @@ def some(names: Sequence[str], most: int = 3, joint: str = "and") -> str:
     """Gives "a, b, c and 7 more"."""
     more = len(names) - most
     return ", ".join(names[:most]) + (f" {joint} {more:,} more" if more > 0 else "")
+
+
+def share(part: float | None, whole: float | None) -> float | None:
+    """Gives a percentage, or None if the part is unknown or the whole is nothing."""
+    return round(100 * part / whole, 2) if whole and part is not None else None

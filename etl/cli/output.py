@@ -40,10 +40,23 @@ def is_for_people(form: str) -> bool:
 def output_of(result: Result[object], columns: Sequence[str]) -> Output:
     """Gives the named fields of a result's rows. `completeness` is that of the whole result."""
     rows = [
-        [result.completeness if name == "completeness" else getattr(row, name) for name in columns]
+        [result.completeness if name == "completeness" else cell(row, name) for name in columns]
         for row in result.rows
     ]
     return Output(columns, rows, in_words(result.caveats))
+
+
+def cell(row: object, column: str) -> object:
+    """Gives a field of a row. No measured figure is worth more than three decimals."""
+    value = getattr(row, column)
+    if column.startswith("is_") and value is not None:
+        return bool(value)  # SQLite has only 0 and 1
+    return round(value, 3) if isinstance(value, float) else value
+
+
+def known_columns(rows: Sequence[object], columns: Sequence[str]) -> list[str]:
+    """Gives those of the fields that some row has a value for. People are spared the others."""
+    return [name for name in columns if any(getattr(row, name) is not None for row in rows)]
 
 
 def table_in(form: str, columns: Sequence[str], rows: Rows) -> Iterator[str]:

@@ -20,6 +20,11 @@ Remark: TypeAlias = Literal[
     "externals have no size",
     "savings are lower bounds",
     "possible not counted",
+    "brought lines overlap",
+    "brought lines are rough",
+    "seconds are estimates",
+    "seconds count externals",
+    "header seconds are sampled",
     "shorter chain may exist",
     "change may be in the inputs",
     "no file in both",
@@ -159,6 +164,29 @@ def about_costs(snapshot: LoadedSnapshot, *, externals: bool) -> list[Caveat]:
     """For a ranking by what all sources together read."""
     sizes = about_sizes(snapshot, Scale("lines", externals))
     return about_counts(snapshot) + (about_sources(snapshot) or sizes)
+
+
+def about_brought_lines(snapshot: LoadedSnapshot) -> list[Caveat]:
+    """For a ranking by what headers bring."""
+    if snapshot.knows.each_source and not snapshot.knows.brought_lines:
+        return ["brought lines overlap", "brought lines are rough"]
+    return ["brought lines overlap"] if snapshot.totals.source_count else []
+
+
+def about_estimated_seconds(snapshot: LoadedSnapshot, *, externals: bool) -> list[Caveat]:
+    """For the seconds that a header brings, or a cut saves."""
+    if not snapshot.knows.seconds:
+        return []
+    return (
+        ["seconds are estimates"]
+        if externals
+        else ["seconds are estimates", "seconds count externals"]
+    )
+
+
+def about_measured_seconds(files: Iterable[File]) -> list[Caveat]:
+    """For the seconds of these files."""
+    return ["header seconds are sampled"] if any(file.is_estimate for file in files) else []
 
 
 # The old forms.

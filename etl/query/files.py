@@ -14,7 +14,7 @@ class File(NamedTuple):
     label: str
     name: str
     path: str | None
-    page_key: str | None
+    code_hash: str | None
     kind: Kind
     direct_count: int
     header_count: int
@@ -31,6 +31,10 @@ class File(NamedTuple):
     total_lines: int | None
     project_total_lines: int | None
     cycle: int | None
+    compile_seconds: float | None
+    header_seconds: float | None
+    is_estimate: bool | None  # of header_seconds
+    change_count: int | None
 
     @property
     def may_lack_headers(self) -> bool:

@@ -1,9 +1,13 @@
 """The questions about a whole project: what costs most, and what is tangled."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from etl.query.caveats import Caveat, LeftOut, about_costs, about_counts, about_includes_of
+from etl.errors import EtlError
+from etl.phrases import share
+from etl.query import caveats
+from etl.query.caveats import Caveat, LeftOut
 from etl.query.files import File, Kind, all_files
 from etl.query.globs import only_and_exclude, select
 from etl.query.measures import Measure, choose_measure
@@ -11,11 +15,15 @@ from etl.query.results import Result
 from etl.query.snapshot import LoadedSnapshot
 from etl.query.spellings import names_of_externals
 
+# lines and seconds are those that a header brings. docs/asking.md explains each.
+HeaderOrder: TypeAlias = Literal["lines", "seconds", "churn", "own-lines", "sources"]
+Row = TypeVar("Row")
+
 _NO_LIMIT = 2**31 - 1
 
 
 class Scope(NamedTuple):
-    """The part of a project that a ranking lists. The figures stay those of the whole build."""
+    """The part of a project that a ranking lists. Globs leave the figures as they are."""
 
     externals: bool = True
     only: Sequence[str] = ()
@@ -28,7 +36,7 @@ class Scope(NamedTuple):
 
 
 class Impact(NamedTuple):
-    """What one header costs the build."""
+    """What one header costs the build. The view header_impact describes the figures."""
 
     header: str
     header_kind: Kind
@@ -36,7 +44,14 @@ class Impact(NamedTuple):
     source_percent: float | None
     includer_count: int
     total_lines: int | None  # its own lines, once for each source that pulls it in
-    lines_percent: float | None  # of the whole build
+    brought_lines: int | None
+    brought_seconds: float | None
+    rebuild_lines: int | None
+    rebuild_seconds: float | None
+    change_count: int | None
+    churn: float | None
+    lines_percent: float | None = None
+    brought_percent: float | None = None
 
 
 class Cut(NamedTuple):
@@ -49,7 +64,9 @@ class Cut(NamedTuple):
     line: int | None
     condition: str | None
     saved_lines: int | None
-    lines_percent: float | None  # of the whole build
+    saved_seconds: float | None
+    lines_percent: float | None = None
+    repeats: tuple[int, ...] = ()  # the file's other lines that name the header, and must go too
 
 
 class CycleMember(NamedTuple):
@@ -70,14 +87,29 @@ class DirectoryPair(NamedTuple):
 def files_in_scope(snapshot: LoadedSnapshot, scope: Scope) -> Result[File]:
     """Gives the files that the scope's globs choose. A glob that matches nothing is an error."""
     files = all_files(snapshot)
-    caveats: list[Caveat] = []
+    notes: list[Caveat] = []
     if scope.has_globs:
         globs = only_and_exclude(scope.only, scope.exclude)
         selection = select(globs, files, names_of_externals(snapshot, files))
         files = selection.matched
         if selection.perhaps:
-            caveats.append(LeftOut("path unknown", len(selection.perhaps)))
-    return Result(files, snapshot.completeness(), caveats)
+            notes.append(LeftOut("path unknown", len(selection.perhaps)))
+    return Result(files, snapshot.completeness(), notes)
+
+
+def choose_order(snapshot: LoadedSnapshot, wanted: HeaderOrder | None) -> HeaderOrder:
+    """Gives the wanted order, or says how to get it. The default is lines, or else sources."""
+    match wanted:
+        case None:
+            return "lines" if snapshot.knows.lines else "sources"
+        case "lines" | "own-lines" | "seconds":
+            choose_measure(snapshot, "seconds" if wanted == "seconds" else "lines")
+        case "churn" if not snapshot.knows.changes:
+            raise EtlError(
+                f"Snapshot {snapshot.name} has no counts of changes. "
+                "Load it with --changes-since DATE."
+            )
+    return wanted
 
 
 def top(
@@ -85,23 +117,34 @@ def top(
     scope: Scope,
     *,
     most: int,
-    by: Measure | None = None,
+    by: HeaderOrder | None = None,
     by_lines: bool | None = None,
 ) -> Result[Impact]:
-    """Gives the costliest headers in scope: by the lines they add, or the sources they rebuild.
+    """Gives the costliest headers in scope.
 
-    Unless `by` says which, it is by lines where the snapshot has sizes.
+    An external that only other externals include is listed just by own-lines and by sources.
     """
-    rows = snapshot.fetch(
-        Impact, "costliest_headers", **_parameters(snapshot, scope, most, by, by_lines)
+    if by_lines is not None:  # the old form
+        by = "own-lines" if by_lines else "sources"
+    by = choose_order(snapshot, by)
+    limit = _NO_LIMIT if scope.has_globs else most
+    found = snapshot.rows("costliest_headers", by=by, externals=scope.externals, most=limit)
+    rows, left_out = _in_scope(
+        snapshot, scope, [Impact(*row) for row in found], lambda row: row.header
     )
-    caveats = about_costs(snapshot, externals=scope.externals)
-    if scope.has_globs:
-        labels, left_out = _labels_in_scope(snapshot, scope)
-        caveats += left_out
-        rows = [row for row in rows if row.header in labels][:most]
-    rows = [row._replace(lines_percent=_rounded(row.lines_percent)) for row in rows]
-    return Result(rows, snapshot.completeness(), caveats)
+    whole = _build_lines(snapshot, scope)
+    rows = [
+        row._replace(
+            lines_percent=share(row.total_lines, whole),
+            brought_percent=share(row.brought_lines, whole),
+        )
+        for row in rows[:most]
+    ]
+    notes = caveats.about_costs(snapshot, externals=scope.externals) + left_out
+    if by in ("lines", "seconds"):
+        notes += caveats.about_brought_lines(snapshot)
+        notes += caveats.about_estimated_seconds(snapshot, externals=scope.externals)
+    return Result(rows, snapshot.completeness(), notes)
 
 
 def cuts(
@@ -110,72 +153,79 @@ def cuts(
     *,
     most: int,
     by: Measure | None = None,
+    keep: Sequence[str] = (),
     by_lines: bool | None = None,
 ) -> Result[Cut]:
     """Gives the `#include` lines, of the files in scope, whose deletion saves the most.
 
-    Unless `by` says which, it is by lines where the snapshot has sizes, or else by headers.
+    It leaves out those whose header matches one of the globs in `keep`.
     """
-    rows = snapshot.fetch(
-        Cut, "costliest_includes", **_parameters(snapshot, scope, most, by, by_lines)
+    if by_lines is not None:  # the old form
+        by = "lines" if by_lines else "headers"
+    found = snapshot.rows(
+        "costliest_includes",
+        by=choose_measure(snapshot, by),
+        externals=scope.externals,
+        has_root=snapshot.totals.root is not None,
+        most=_NO_LIMIT if scope.has_globs or keep else most,
     )
-    caveats = about_costs(snapshot, externals=scope.externals)
-    if scope.has_globs:
-        labels, left_out = _labels_in_scope(snapshot, scope)
-        caveats += left_out
-        rows = [row for row in rows if row.file in labels][:most]
+    rows, left_out = _in_scope(snapshot, scope, [Cut(*row) for row in found], lambda row: row.file)
+    rows, perhaps_kept = _in_scope(snapshot, Scope(exclude=keep), rows, lambda row: row.header)
+    lines = defaultdict(list)
+    for file, header, line in snapshot.rows("repeated_lines"):
+        lines[file, header].append(line)
+    whole = _build_lines(snapshot, scope)
+    rows = [
+        row._replace(
+            lines_percent=share(row.saved_lines, whole),
+            repeats=tuple(line for line in lines[row.file, row.header] if line != row.line),
+        )
+        for row in rows[:most]
+    ]
+
+    notes = caveats.about_costs(snapshot, externals=scope.externals) + left_out + perhaps_kept
     is_unsure = not rows and snapshot.completeness() in ("likely", "partial")
     if snapshot.totals.source_count and (is_unsure or any(r.saving != "exact" for r in rows)):
-        caveats.append("savings are lower bounds")
-    rows = [row._replace(lines_percent=_rounded(row.lines_percent)) for row in rows]
-    return Result(rows, snapshot.completeness(), caveats)
+        notes.append("savings are lower bounds")
+    notes += caveats.about_estimated_seconds(snapshot, externals=scope.externals)
+    return Result(rows, snapshot.completeness(), notes)
 
 
 def cycles(snapshot: LoadedSnapshot, scope: Scope) -> Result[CycleMember]:
     """Gives all the files of each cycle that has a file in scope, the largest cycle first."""
     rows = snapshot.fetch(CycleMember, "cycles")
-    caveats = about_counts(snapshot)
-    if scope.has_globs:
-        labels, left_out = _labels_in_scope(snapshot, scope)
-        caveats += left_out
-        chosen = {row.cycle for row in rows if row.file in labels}
-        rows = [row for row in rows if row.cycle in chosen]
-    if rows:
-        caveats += about_includes_of(snapshot, ["header"])
-    return Result(rows, snapshot.completeness(), caveats)
+    members, left_out = _in_scope(snapshot, scope, rows, lambda row: row.file)
+    chosen = {member.cycle for member in members}
+    notes = caveats.about_counts(snapshot) + left_out
+    if chosen:
+        notes += caveats.about_includes_of(snapshot, ["header"])
+    return Result([row for row in rows if row.cycle in chosen], snapshot.completeness(), notes)
 
 
 def directories(snapshot: LoadedSnapshot, scope: Scope) -> Result[DirectoryPair]:
     """Gives the pairs of directories with the most includes first. Both hold a file in scope."""
     rows = snapshot.fetch(DirectoryPair, "directories")
-    caveats = about_counts(snapshot)
+    notes = caveats.about_counts(snapshot)
     if scope.has_globs:
         paths = (file.path for file in files_in_scope(snapshot, scope).rows if file.path)
         chosen = {path.rpartition("/")[0] or "." for path in paths}
         rows = [row for row in rows if {row.from_directory, row.to_directory} <= chosen]
     if pathless := snapshot.rows("pathless_count")[0][0]:
-        caveats.append(LeftOut("path unknown", pathless))
-    return Result(rows, snapshot.completeness(), caveats)
+        notes.append(LeftOut("path unknown", pathless))
+    return Result(rows, snapshot.completeness(), notes)
 
 
-def _parameters(
-    snapshot: LoadedSnapshot, scope: Scope, most: int, by: Measure | None, by_lines: bool | None
-) -> dict[str, object]:
-    if by_lines is not None:  # the old form
-        by = "lines" if by_lines else "headers"
-    return {
-        "externals": scope.externals,
-        "by_lines": choose_measure(snapshot, by) == "lines",
-        "from_compiler": snapshot.knows.externals,
-        "build_lines": snapshot.totals.total_lines or 0,
-        "most": _NO_LIMIT if scope.has_globs else most,  # globs are applied afterwards
-    }
+def _in_scope(
+    snapshot: LoadedSnapshot, scope: Scope, rows: list[Row], label_of: Callable[[Row], str]
+) -> tuple[list[Row], list[Caveat]]:
+    if not scope.has_globs:
+        return rows, []
+    files, _, left_out = files_in_scope(snapshot, scope)
+    labels = {file.label for file in files}
+    return [row for row in rows if label_of(row) in labels], left_out
 
 
-def _labels_in_scope(snapshot: LoadedSnapshot, scope: Scope) -> tuple[set[str], list[Caveat]]:
-    files, _, caveats = files_in_scope(snapshot, scope)
-    return {file.label for file in files}, caveats
-
-
-def _rounded(percent: float | None) -> float | None:
-    return None if percent is None else round(percent, 2)
+def _build_lines(snapshot: LoadedSnapshot, scope: Scope) -> int | None:
+    """What percentages are of: without externals, the project's own lines."""
+    totals = snapshot.totals
+    return totals.total_lines if scope.externals else totals.project_total_lines

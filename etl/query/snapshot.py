@@ -28,7 +28,11 @@ class Knows(NamedTuple):
     lines: bool  # the files have sizes
     externals: bool  # they have paths, sizes and includes, as the project's files do
     each_source: bool  # it has a graph of its own, and a header's includes are the union of those
+    units: bool  # what each command really parses
+    other_dependencies: bool
+    brought_lines: bool  # source by source
     seconds: bool
+    changes: bool
 
 
 class Totals(NamedTuple):
@@ -59,6 +63,14 @@ class Totals(NamedTuple):
     area_count: int
     problem_count: int
     skipped_graph_count: int
+    etl_version: str
+    build_folder: str | None
+    project_total_lines: int | None
+    compiled_lines: int | None
+    repeated_lines: int | None
+    compile_seconds: float | None
+    header_seconds: float | None
+    changes_since: str | None
 
     @property
     def likely_file_count(self) -> int:
@@ -79,11 +91,16 @@ class Totals(NamedTuple):
     @property
     def knows(self) -> Knows:
         """Questions ask this, and not which kind of input it was."""
+        is_recent = self.etl_version not in ("0.1", "0.2")
         return Knows(
             lines=self.total_lines is not None,
             externals=self.input_kind == "compiler",
             each_source=self.input_kind == "compiler",
-            seconds=False,
+            units=self.compiled_lines is not None,
+            other_dependencies=is_recent and self.input_kind == "compiler",
+            brought_lines=is_recent and self.total_lines is not None,
+            seconds=self.compile_seconds is not None,
+            changes=self.changes_since is not None,
         )
 
     @property

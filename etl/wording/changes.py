@@ -3,16 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from etl.phrases import counted
+from etl.phrases import counted, share
 from etl.query.compare.blame import Cause, Edit
 from etl.query.measures import Measure
 from etl.wording.includes import place
 from etl.wording.tables import markdown_table
-
-
-def share(part: int, whole: int) -> float | None:
-    """Gives a percentage, or None if the whole is nothing."""
-    return round(100 * part / whole, 2) if whole else None
 
 
 def change_text(before: int, after: int, *, with_percent: bool = False) -> str:

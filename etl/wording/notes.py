@@ -24,6 +24,20 @@ _REMARKS: dict[Remark, str] = {
     "possible not counted": (
         "Includes that would be taken only under other macros or paths are not counted."
     ),
+    "brought lines overlap": (
+        "A header brings its own lines and all that it pulls in, so the rows overlap."
+    ),
+    "brought lines are rough": (
+        "An older version loaded this snapshot, so brought lines are estimates, as if each source "
+        "took every include. Load it again for the real ones."
+    ),
+    "seconds are estimates": (
+        "Seconds brought or saved are estimates: lines times what a line of headers took."
+    ),
+    "seconds count externals": "Seconds count external headers too.",
+    "header seconds are sampled": (
+        "Where is_estimate is true, header_seconds comes from a sample of other sources."
+    ),
     "shorter chain may exist": (
         "This is the shortest known chain. The input may lack a shorter one."
     ),

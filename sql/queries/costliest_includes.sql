@@ -1,4 +1,4 @@
--- The #include lines whose removal saves the most: in lines, or in (source, header) pairs.
+-- The #include lines whose removal saves the most, in the measure that :by names.
 WITH costs AS (
     SELECT
         file,
@@ -7,12 +7,13 @@ WITH costs AS (
         saving,
         line,
         condition,
-        CASE WHEN :externals THEN saved_lines ELSE saved_project_lines END AS saved_size
+        CASE WHEN :externals THEN saved_lines ELSE saved_project_lines END AS saved_size,
+        saved_seconds
     FROM include_costs
     WHERE
         snapshot = :snapshot
-        -- From a compiler, a source outside the project's root goes by its absolute path.
-        AND NOT (:from_compiler AND (file LIKE '/%' OR file LIKE '_:/%'))
+        -- A source outside the project's root goes by its absolute path.
+        AND NOT (:has_root AND (file LIKE '/%' OR file LIKE '_:/%'))
 )
 
 SELECT
@@ -23,11 +24,11 @@ SELECT
     line,
     condition,
     saved_size AS saved_lines,
-    100.0 * CAST(saved_size AS DOUBLE PRECISION) / nullif(:build_lines, 0) AS lines_percent
+    saved_seconds
 FROM costs
 WHERE saved_pairs > 0
 ORDER BY
-    CASE WHEN :by_lines THEN saved_size END DESC NULLS LAST,
+    CASE :by WHEN 'lines' THEN saved_size WHEN 'seconds' THEN saved_seconds END DESC NULLS LAST,
     saved_pairs DESC,
     file ASC,
     header ASC

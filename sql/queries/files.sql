@@ -4,7 +4,7 @@ SELECT
     files.label,
     files.name,
     files.path,
-    files.page_key,
+    files.code_hash,
     files.kind,
     file_counts.direct_count,
     file_counts.header_count,
@@ -20,7 +20,11 @@ SELECT
     file_counts.line_count,
     file_counts.total_lines,
     file_counts.project_total_lines,
-    file_counts.cycle
+    file_counts.cycle,
+    file_counts.compile_seconds,
+    file_counts.header_seconds,
+    file_counts.is_estimate,
+    file_counts.change_count
 FROM files
 INNER JOIN file_counts ON files.file_id = file_counts.file_id
 WHERE files.file_id IN (SELECT chosen_files.file_id FROM chosen_files)

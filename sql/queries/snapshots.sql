@@ -24,5 +24,13 @@ SELECT
     map_count,
     area_count,
     problem_count,
-    skipped_graph_count
+    skipped_graph_count,
+    etl_version,
+    build_folder,
+    project_total_lines,
+    compiled_lines,
+    repeated_lines,
+    compile_seconds,
+    header_seconds,
+    CAST(changes_since AS TEXT) AS changes_since
 FROM snapshots

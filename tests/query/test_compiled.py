@@ -60,7 +60,8 @@ def test_a_source_has_its_own_chains_and_a_header_the_union(etl, tmp_path):
 
 def test_rankings_go_by_lines_and_give_the_share_of_the_build(etl):
     ((total,),) = etl.rows("SELECT total_lines FROM snapshots")
-    top = [(row["header"], row["total_lines"], row["lines_percent"]) for row in etl.json("top")]
+    by_own = etl.json("top", "--by", "own-lines")
+    top = [(row["header"], row["total_lines"], row["lines_percent"]) for row in by_own]
     assert top[:2] == [
         ("big.h", 200, round(100 * 200 / total, 2)),
         ("inner.h", 195, round(100 * 195 / total, 2)),

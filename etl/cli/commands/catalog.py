@@ -3,20 +3,21 @@
 import click
 
 from etl.cli.options import with_database, with_output, with_snapshot
-from etl.cli.output import Output, is_for_people
+from etl.cli.output import Output, cell, is_for_people
 from etl.database.address import Database
 from etl.database.reading import reading
-from etl.query.caveats import about_includes_of, about_missing_files
+from etl.query.caveats import about_includes_of, about_measured_seconds, about_missing_files
 from etl.query.rankings import Scope, files_in_scope
 from etl.query.snapshot import LoadedSnapshot, Problem, list_snapshots
 from etl.wording.notes import in_words
 
 _SNAPSHOT_COLUMNS = ["snapshot", "file_count", "partial_file_count", "include_count", "pair_count"]
 _SNAPSHOT_COLUMNS += ["problem_count", "loaded_at", "source", "input_kind", "total_lines"]
-_FILE_COLUMNS = ["header_count", "possible_count", "includer_count", "total_lines"]
-_FILE_COLUMNS += ["completeness", "doubt", "further_doubt"]
+_COUNT_COLUMNS = ["header_count", "possible_count", "includer_count", "total_lines"]
+_DOUBT_COLUMNS = ["completeness", "doubt", "further_doubt"]
 _MORE_FILE_COLUMNS = ["remedy", "path", "direct_count", "project_header_count", "unnamed_count"]
 _MORE_FILE_COLUMNS += ["source_count", "line_count"]
+_MEASURED_COLUMNS = ["compile_seconds", "header_seconds", "is_estimate", "change_count"]
 
 
 @click.command()
@@ -41,11 +42,13 @@ def files(snapshot: LoadedSnapshot, globs: list[str], externals: bool, form: str
         chosen = own
     caveats += about_missing_files(snapshot)
     caveats += about_includes_of(snapshot, (file.kind for file in chosen))
+    caveats += about_measured_seconds(chosen)
 
-    columns = _FILE_COLUMNS + _MORE_FILE_COLUMNS
+    columns = _COUNT_COLUMNS + _DOUBT_COLUMNS + _MORE_FILE_COLUMNS + _MEASURED_COLUMNS
     if is_for_people(form):
-        columns = [name for name in _FILE_COLUMNS if any(getattr(file, name) for file in chosen)]
-    rows = [[file.label, file.kind, *(getattr(file, name) for name in columns)] for file in chosen]
+        columns = [*_COUNT_COLUMNS, *_MEASURED_COLUMNS, *_DOUBT_COLUMNS]
+        columns = [name for name in columns if any(getattr(file, name) for file in chosen)]
+    rows = [[file.label, file.kind, *(cell(file, name) for name in columns)] for file in chosen]
     return Output(["file", "file_kind", *columns], rows, in_words(caveats))
 
 

@@ -9,6 +9,7 @@ from etl.cli.options import externals_option, limit_option, rank_option, with_da
 from etl.cli.output import Output, is_for_people
 from etl.database.address import Database
 from etl.database.reading import reading
+from etl.phrases import share
 from etl.query.compare.diff import Diff, Resized, Size, compare
 from etl.query.graph import Step
 from etl.query.measures import Measure
@@ -133,7 +134,7 @@ def _rows(changes: Diff) -> Iterator[_Row]:
             completeness=completeness,
             lines_before=before.lines,
             lines_after=after.lines,
-            percent=words.share(after.of(measure) - before.of(measure), whole),
+            percent=share(after.of(measure) - before.of(measure), whole),
         )
 
     yield resized("source pairs", None, changes.before, changes.after)
@@ -164,5 +165,5 @@ def _rows(changes: Diff) -> Iterator[_Row]:
                 line=step.line,
                 condition=step.condition,
                 weight=weight,
-                percent=None if weight is None else words.share(weight, whole),
+                percent=None if weight is None else share(weight, whole),
             )

@@ -50,6 +50,8 @@ class Diff(NamedTuple):
     edits: list[Edit]
     grew: list[Resized]
     shrank: list[Resized]
+    sources_added: list[tuple[str, int]]  # each with its size, the largest first
+    sources_removed: list[tuple[str, int]]
     files_added: list[str]
     files_removed: list[str]
     includes_added: list[Step]  # in the project's own files
@@ -103,6 +105,8 @@ def compare(
         edits=edits(both, scale)[:most],
         grew=resized(grown),
         shrank=resized(shrunk),
+        sources_added=after.sources_not_in(before),
+        sources_removed=before.sources_not_in(after),
         files_added=sorted(after.sizes.keys() - before.sizes.keys()),
         files_removed=sorted(before.sizes.keys() - after.sizes.keys()),
         includes_added=added,
@@ -144,6 +148,15 @@ class _Side:
         sources = [file for file in growth if self.graph.files[file].kind == "source"]
         blame = Blame(other.graph, self.graph, list(dict.fromkeys(sources + listed)), self.scale)
         return blame.costliest(sources, most_includes), {f: blame.heaviest(f) for f in listed}
+
+    def sources_not_in(self, other: "_Side") -> list[tuple[str, int]]:
+        """The sources that only this side has, each with its size, the largest first."""
+        found = [
+            (file, size.of(self.scale.measure))
+            for file, size in self.sizes.items()
+            if file not in other.sizes and self.graph.files[file].kind == "source"
+        ]
+        return sorted(found, key=lambda source: -source[1])
 
     def includes_not_in(self, other: "_Side") -> tuple[list[Step], list[Step]]:
         """The sure includes that only this side has, and the possible ones, in order."""
