@@ -16,7 +16,6 @@ from etl.load import bulk, ids, runs
 from etl.load.fingerprint import fingerprint
 from etl.load.naming import Choice, default_name
 from etl.load.statistics import update_statistics
-from etl.records.arrays import NONE
 from etl.records.snapshot import Heading, Outcome, Replaced, Rows, Snapshot
 from etl.version import RELEASE
 
@@ -96,6 +95,7 @@ def _record(
 ) -> int:
     """Writes the row of `snapshots`, a new one if there is no id yet, and gives its id."""
     values = {
+        **{column.name: None for column in snapshots.columns if column.nullable},
         "name": name,
         "project": heading.project,
         "version": heading.version,
@@ -103,6 +103,8 @@ def _record(
         "source": heading.origin.source,
         "input_kind": heading.input_kind,
         "root": heading.root,
+        "build_folder": heading.build_folder,
+        "changes_since": heading.changes_since,
         "etl_version": RELEASE,
         "fingerprint": identity,
         "read_at": heading.origin.read_at,
@@ -111,7 +113,6 @@ def _record(
         "problem_count": len(heading.problems),
         "skipped_graph_count": heading.skipped_graphs,
         **{f"{total}_count": 0 for total in TOTALS},  # they come with the last rows
-        "total_lines": None,
     }
     update = snapshots.update().where(snapshots.c.snapshot_id == snapshot_id)
     connection.execute(update if snapshot_id else snapshots.insert(), values)
@@ -135,9 +136,8 @@ def _write(connection: sa.Connection, snapshot_id: int, rows: Rows) -> None:
     table = metadata.tables[rows.table]
     size = len(next(iter(rows.columns.values())))
     if table is snapshots:
-        totals = {name: int(values[0]) for name, values in rows.columns.items()}
-        known = {name: total for name, total in totals.items() if total != NONE}
-        connection.execute(table.update().where(table.c.snapshot_id == snapshot_id), known)
+        totals = {name: np.asarray(values).item() for name, values in rows.columns.items()}
+        connection.execute(table.update().where(table.c.snapshot_id == snapshot_id), totals)
     elif size:
         # Looking each name up refuses a stage file's column that the table does not have.
         columns = {table.c[name].name: values for name, values in rows.columns.items()}

@@ -1,7 +1,7 @@
 """A snapshot on its way into the database, whatever input it came from."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct, field
@@ -50,6 +50,8 @@ class Heading(Struct, tag="snapshot"):
     has_every_file: bool
     input_kind: Literal["doxygen", "compiler"] = "doxygen"
     root: str | None = None  # the folder that the paths of a compiler's files start from
+    build_folder: str | None = None
+    changes_since: date | None = None
 
 
 class Rows(Struct, tag="rows"):

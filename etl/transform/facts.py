@@ -4,12 +4,13 @@ Each kind of input numbers its files, and all facts refer to files by those numb
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from posixpath import dirname
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from msgspec import Struct
 
-from etl.records.arrays import Ints
+from etl.records.arrays import Floats, Ints
 from etl.records.snapshot import Heading, Rows
 
 Kind: TypeAlias = Literal["source", "header", "external"]
@@ -22,6 +23,7 @@ Reason: TypeAlias = Literal["skipped", "unresolved", "namesake"]
 NO_FILES: Ints = np.zeros(0, np.int32)
 NO_EDGES: Ints = np.zeros((0, 2), np.int32)
 NO_TRIPLES: Ints = np.zeros((0, 3), np.int32)
+NO_QUADRUPLES: Ints = np.zeros((0, 4), np.int32)
 
 
 class File(Struct, gc=False):
@@ -31,6 +33,13 @@ class File(Struct, gc=False):
     path: str | None = None
     page_key: str | None = None
     line_count: int | None = None  # its own lines
+    code_hash: str | None = None  # stays the same when the file is renamed
+    change_count: int | None = None
+
+    @property
+    def directory(self) -> str | None:
+        """The folder part of the path, if that is known."""
+        return self.path and (dirname(self.path) or ".")
 
 
 class IncludeLine(Struct, gc=False):
@@ -83,6 +92,53 @@ class Differences(NamedTuple):
 
     omitted_includes: Ints = NO_TRIPLES  # (source, file, header): it reads the file without that
     line_counts: Ints = NO_TRIPLES  # (source, file, lines), in place of the file's line_count
+    # (source, file, header, line): it skips that line, but includes the header by another.
+    omitted_lines: Ints = NO_QUADRUPLES
+
+
+class UnitCost(Struct, gc=False):
+    """What one command costs for one source: a row of `source_units`."""
+
+    source: int
+    target: str | None
+    precompiled_header: str | None
+    builds_precompiled: bool
+    unity_source: str | None
+    header_count: int
+    project_header_count: int
+    total_lines: int
+    project_total_lines: int
+    compiled_lines: int
+    project_compiled_lines: int
+    compile_seconds: float | None = None
+    header_seconds: float | None = None
+    is_estimate: bool = False
+
+
+class Parses(NamedTuple):
+    """How the lines below each file count in the sums over a whole build.
+
+    A source's count once. But a unity source is parsed in place of its members, so it counts once
+    and they do not. And a precompiled header counts minus once for each source that is spared it.
+    Those two have numbers after the last file's, and their includes are in `Facts.reaches`.
+
+    The minus, and not lines of 0 in each user, makes savings right: a header that is cut out of
+    the precompiled one is parsed again by every source that still pulls it in.
+    """
+
+    counts: Ints  # by number
+    seconds_per_line: Floats  # likewise, over all commands; 0 without --time
+    spared: Ints  # the (source, file) pairs that the source takes from a precompiled header
+
+
+class Compilation(NamedTuple):
+    """What only the commands of a build show."""
+
+    units: Sequence[UnitCost]
+    parses: Parses
+    rebuild_lines: Ints  # by file: of all commands that read it
+    rebuild_seconds: Floats
+    repeated_lines: int
 
 
 class Facts(NamedTuple):
@@ -98,6 +154,16 @@ class Facts(NamedTuple):
     unnamed_counts: Ints = NO_EDGES  # (file, how many more headers it has that nothing names)
     unseen: Unseen = Unseen()
     differences: Differences = Differences()
+    compilation: Compilation | None = None
+
+    def has_sizes(self) -> bool:
+        """Tells if the input gives the lines of files."""
+        return any(file.line_count is not None for file in self.files.values())
+
+    def is_timed(self) -> bool:
+        """Tells if the input gives the seconds of commands."""
+        units = self.compilation.units if self.compilation else ()
+        return any(unit.compile_seconds is not None for unit in units)
 
 
 class Gathered(NamedTuple):

@@ -11,6 +11,7 @@ from etl.transform.compiler.gather import gather as gather_build
 from etl.transform.doxygen.gather import gather as gather_site
 from etl.transform.facts import Gathered
 from etl.transform.graph.answers import Answers
+from etl.transform.rows.files import of_files
 from etl.workers import Workers, when_done
 
 
@@ -24,6 +25,6 @@ def transform(read: Site | Build, options: Options, workers: Workers) -> Snapsho
 
 def _rows(gathered: Gathered, answers: Future[Answers]) -> Iterator[Rows]:
     yield rows.of_problems(gathered.heading.problems)
-    yield rows.of_files(gathered.files)
+    yield of_files(gathered.files)
     yield from gathered.own_rows
     yield from rows.of_answers(answers.result())

@@ -11,16 +11,18 @@ from etl import limits
 from etl.errors import EtlError
 from etl.transform import rows
 from etl.transform.facts import (
+    Compilation,
     Differences,
     Doubt,
     Facts,
     File,
     IncludeLine,
+    Parses,
     PossibleInclude,
     Unseen,
 )
 from etl.transform.graph import answers, pair_limit, walks
-from etl.transform.graph.digraph import as_edges
+from etl.transform.graph.digraph import as_edges, flags
 from etl.workers import Workers
 from tests.support import truth
 
@@ -36,10 +38,14 @@ def small_batches(monkeypatch):
 
 
 class Project:
-    def __init__(self, seed):
+    def __init__(self, seed, size=None):
         self.chance = chance = random.Random(seed)
-        self.numbers = sorted(chance.sample(range(40), chance.randint(6, 28)))
-        kinds = ["source"] * 4 + chance.choices(["header", "header", "external"], k=24)
+        self.numbers = sorted(
+            chance.sample(range(12 + (size or 28)), size or chance.randint(6, 28))
+        )
+        kinds = ["source"] * 4 + chance.choices(
+            ["header", "header", "external"], k=(size or 28) - 4
+        )
         self.files = {
             n: File(f"f{n}", f"f{n}", kind, line_count=chance.randint(0, 2**30))
             for n, kind in zip(self.numbers, kinds, strict=False)
@@ -119,6 +125,40 @@ def test_each_source_has_its_own_graph_and_sizes(seed):
         lost = [(s, h) for s in sources for h in pulled_in(s).keys() - pulled_in(s, include).keys()]
         own = [pair for pair in lost if project.is_own(pair[1])]
         assert figures == [len(lost), len(own), *(sum(lines(*p) for p in ps) for ps in (lost, own))]
+
+
+@pytest.mark.parametrize("seed", range(len(SEEDS) // 4))
+def test_brought_and_charged_lines_follow_each_sources_own_graph(seed):
+    """It has more files than a word has bits."""
+    project = Project(seed, size=200)
+    chance, files, sources = project.chance, project.files, project.sources
+    project.includes |= {(s, f) for s in sources for f in chance.sample(project.numbers, 60)}
+    omitted = {(s, *e) for s in sources for e in project.includes if chance.random() < 0.1}
+    resized = {(s, f): chance.randint(0, 99) for s in sources for f in chance.sample([*files], 9)}
+    size = max(files) + 1
+    parses = Parses(flags(size, sources).astype(int), np.zeros(size), as_edges([]))
+    tables = project.tables(
+        differences=Differences(triples(omitted), triples((*k, n) for k, n in resized.items())),
+        compilation=Compilation([], parses, np.zeros(size, int), np.zeros(size), 0),
+    )
+
+    brought, own_brought = Counter(), Counter()
+    for source in sources:
+        edges = {edge for edge in project.includes if (source, *edge) not in omitted}
+        for header in depths(edges, source):
+            for file in [header, *depths(edges, header)]:
+                lines = resized.get((source, file), files[file].line_count)
+                brought[header] += lines
+                own_brought[header] += lines * project.is_own(file)
+    for row in tables["file_counts"]:
+        file = row["file_id"]
+        assert row["brought_lines"] == brought[file]
+        assert row["brought_project_lines"] == own_brought[file]
+
+    charged = {ends: n for ends, (n,) in by_ends(tables["includes"], "charged_lines").items() if n}
+    assert all(project.is_own(file) and not project.is_own(header) for file, header in charged)
+    (totals,) = tables["snapshots"]
+    assert sum(charged.values()) == totals["total_lines"] - totals["project_total_lines"] > 0
 
 
 @pytest.mark.parametrize("seed", SEEDS)

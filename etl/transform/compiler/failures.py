@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from etl.records.compiler import Build
 from etl.records.snapshot import Problem
+from etl.transform.compiler.shares import sources_of
 from etl.transform.facts import Doubt, File
 
 _REMEDY = "Build the project first if it generates headers, or mend the command, and load it again."
@@ -41,11 +42,12 @@ def doubts(
     settled = {build.readings[position].file for position in sound}
     for position, problem in failed.items():
         phrase = f"{problem.document} was not fully preprocessed: {problem.detail}"
-        source = numbers[build.units[position].source]
-        yield Doubt(source, "partial", phrase, _REMEDY, spreads=False)
+        for source in sources_of(build.units[position]):
+            yield Doubt(numbers[source], "partial", phrase, _REMEDY, spreads=False)
     for position, problem in failed.items():
         for path in (build.readings[reading].file for reading in build.units[position].readings):
-            if path not in settled and files[numbers[path]].kind == "header":
+            file = files.get(numbers[path])
+            if path not in settled and file and file.kind == "header":
                 settled.add(path)
                 phrase = f"it is read only by sources that failed, such as {problem.document}"
                 yield Doubt(numbers[path], "partial", phrase, _REMEDY, spreads=False)

@@ -30,7 +30,7 @@ def label_files(build: Build, files: Collection[str], own: Collection[str]) -> d
         give(path, label)
     # The rest start with "/", "./" or "../", as no claim does, so they are always free.
     for path in sorted(files):
-        if path not in own and _is_generated(path, build.layout):
+        if path not in own and build.layout.is_generated(path):
             give(path, _generated_label(path, build.layout))
         place = _place_of(path, build.layout)
         give(path, f"./{place}" if build.layout.is_inside(path) else place)
@@ -48,7 +48,7 @@ def _place_of(path: str, layout: Layout) -> str:
 def _claims(build: Build, own: Collection[str]) -> Iterator[tuple[int, str, str]]:
     """Gives (strength, label, path) for each plain name that a file could go by."""
     for path in own:
-        if _is_generated(path, build.layout):
+        if build.layout.is_generated(path):
             yield _GENERATED, _generated_label(path, build.layout), path
         elif build.layout.is_inside(path):
             yield _PATH_IN_PROJECT, _place_of(path, build.layout), path
@@ -68,10 +68,6 @@ def _claims(build: Build, own: Collection[str]) -> Iterator[tuple[int, str, str]
 def _strongest_and_shortest_first(claim: tuple[int, str, str]) -> tuple[int, int, str, int, str]:
     strength, label, path = claim
     return strength, len(label), label, len(path), path
-
-
-def _is_generated(path: str, layout: Layout) -> bool:
-    return layout.build_folder is not None and path.startswith(f"{layout.build_folder}/")
 
 
 def _generated_label(path: str, layout: Layout) -> str:

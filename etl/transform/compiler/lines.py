@@ -6,57 +6,55 @@ changes it, and Clang miscounts after a raw string.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from etl.records.compiler import Build, Include
+from etl.records.compiler import Build, Include, Reading
 from etl.records.listing import Directive
 from etl.transform.facts import IncludeLine
 
-
-class _Line(NamedTuple):
-    """An `IncludeLine` whose header has no number yet."""
-
-    line: int
-    spelling: str
-    condition: str | None
-    header: str | None
-    taken: bool
+# The includes of one reading, as (header, line). The line is None where it is in doubt.
+Obeyed: TypeAlias = frozenset[tuple[int, int | None]]
 
 
-def include_lines(build: Build, numbers: Mapping[str, int]) -> list[IncludeLine]:
-    """Gives every `#include` line. One that means several files comes once for each."""
-    passes: defaultdict[str, set[tuple[Include, ...]]] = defaultdict(set)
+class Lines(NamedTuple):
+    """The `#include` lines of a build."""
+
+    of_files: list[IncludeLine]  # one that means several files comes once for each
+    of_readings: list[Obeyed]
+
+
+def match_lines(build: Build, numbers: Mapping[str, int]) -> Lines:
+    """Gives every `#include` line, less any in doubt, and those that each reading obeyed."""
+    rows: set[tuple[int, int, str, int | None, str | None, bool]] = set()
+    reached: defaultdict[str, set[int]] = defaultdict(set)
+    of_readings = []
     for reading in build.readings:
-        passes[reading.file].add(reading.includes)
-    lines = []
-    for path, file in numbers.items():
-        if path in build.directives:
-            found = set(_in_text(passes[path], build.directives[path]))
-        else:  # an external, whose text is not read
-            obeyed = (include for includes in passes[path] for include in includes)
-            found = {_Line(i.line, i.spelling, None, i.header, taken=True) for i in obeyed}
-        of_file = [
-            IncludeLine(file, line, spelling, numbers.get(header or ""), condition, taken)
-            for line, spelling, condition, header, taken in found
-        ]
-        lines += sorted(of_file, key=lambda line: (line.line, line.spelling, str(line.header)))
-    return lines
+        file, obeyed = numbers[reading.file], []
+        for include, lines in zip(reading.includes, _lines_meant(reading, build), strict=True):
+            header, line = numbers.get(include.header or ""), None
+            reached[reading.file].update(directive.line for directive in lines)
+            if len(lines) == 1:
+                line = lines[0].line
+                rows.add((file, line, lines[0].spelling, header, lines[0].condition, True))
+            if header is not None:
+                obeyed.append((header, line))
+        of_readings.append(frozenset(obeyed))
+    for path, directives in build.directives.items():
+        for skipped in (d for d in directives if d.line not in reached[path]):
+            rows.add(
+                (numbers[path], skipped.line, skipped.spelling, None, skipped.condition, False)
+            )
+    in_order = sorted(rows, key=lambda row: (row[:3], row[3] is None, row[3]))
+    return Lines([IncludeLine(*row) for row in in_order], of_readings)
 
 
-def _in_text(passes: set[tuple[Include, ...]], directives: Sequence[Directive]) -> Iterator[_Line]:
-    """Takes the includes of each pass through a file. Gives its lines, less any in doubt."""
-    never_reached = set(range(len(directives)))
-    for includes in passes:
-        for include, positions in zip(includes, _candidates(includes, directives), strict=True):
-            never_reached.difference_update(positions)
-            if len(positions) == 1:
-                yield _as_line(directives[positions[0]], include.header, taken=True)
-    for position in never_reached:
-        yield _as_line(directives[position], None, taken=False)
-
-
-def _as_line(directive: Directive, header: str | None, *, taken: bool) -> _Line:
-    return _Line(directive.line, directive.spelling, directive.condition, header, taken)
+def _lines_meant(reading: Reading, build: Build) -> list[list[Directive]]:
+    """Gives for each include of a reading the lines that it can be."""
+    directives = build.directives.get(reading.file)
+    if directives is None:  # an external, whose text is not read
+        return [[Directive(i.line, i.spelling, "angled")] for i in reading.includes]
+    candidates = _candidates(reading.includes, directives)
+    return [[directives[position] for position in positions] for positions in candidates]
 
 
 def _candidates(includes: Sequence[Include], directives: Sequence[Directive]) -> list[list[int]]:

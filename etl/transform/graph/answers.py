@@ -6,21 +6,24 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from etl.records.arrays import NONE, Ints
+from etl.records.arrays import NONE, Floats, Ints
 from etl.transform.facts import NO_EDGES, Facts
-from etl.transform.graph.closure import Closure, close
+from etl.transform.graph.brought import Brought, heights_of
+from etl.transform.graph.closure import FileCounts
 from etl.transform.graph.completeness import further_doubts, worst_doubts
 from etl.transform.graph.digraph import among, cycles, group_numbers, pack, union
-from etl.transform.graph.include_graph import Costs, include_graph
+from etl.transform.graph.include_graph import include_graph
 from etl.transform.graph.pair_limit import count_pairs
-from etl.transform.graph.savings import pricing, savings
+from etl.transform.graph.parts import Sums, work_out
+from etl.transform.graph.savings import Saved, pricing
+from etl.transform.graph.walks import Visits
 
 # Small parts let the writer start early. Each part pays once for a copy of the graph.
 _PAIRS_PER_PART = 400_000
 
 
 class Answers:
-    """Starts the work when it is made. Each method waits for the part that it needs."""
+    """Starts the work when it is made. Read all of `pairs` before any other answer."""
 
     def __init__(self, facts: Facts, workers: Executor) -> None:
         self.facts = facts
@@ -28,33 +31,50 @@ class Answers:
         pair_counts = count_pairs(graph.size, graph.possible)
         self.most_pairs = int(pair_counts.sum())
 
-        self._closures = deque(
-            workers.submit(close, graph, files)
+        self.prices = pricing(graph, facts.unseen)
+        heights = heights_of(graph.size, graph.sure) if facts.compilation else None
+        self._parts = deque(
+            workers.submit(work_out, graph, self.prices, heights, files)
             for files in _parts(np.arange(graph.size), pair_counts)
         )
-        self.prices = prices = pricing(graph, facts.unseen)
-        self._savings = deque(
-            workers.submit(savings, graph, prices, sources)
-            for sources in _parts(np.flatnonzero(prices.counts_headers), pair_counts)
-        )
+        self._sums = Sums(graph)
+        self.possible_pairs: list[Ints] = []
         self.doubts = worst_doubts(facts.doubts, graph.possible)
         self.further_doubts = further_doubts(facts.doubts, graph.possible, self.doubts)
 
-    def closures(self) -> Iterator[Closure]:
-        """Gives the parts in the order of their files, once, so that each can be let go of."""
-        while self._closures:
-            yield self._closures.popleft().result()
+    def pairs(self) -> Iterator[Visits]:
+        """Gives the pairs in runs, in the order of their files, once, so each can be let go of."""
+        while self._parts:
+            pairs, possible_pairs, sums = self._parts.popleft().result()
+            self._sums.add(sums)
+            self.possible_pairs.append(possible_pairs)
+            yield pairs
 
-    def savings(self) -> Costs:
-        """Gives, per direct include, what all sources together lose without it. Call it once."""
-        direct = self.graph.direct
-        saved = np.zeros((len(Costs._fields), len(direct)), np.int64)
-        while self._savings:
-            saved += self._savings.popleft().result()
+    def totals(self) -> FileCounts:
+        """Gives what each file pulls in, and what pulls it in."""
+        return FileCounts._make(self._sums.counts)
+
+    def brought(self) -> Brought:
+        """Gives what each header brings, over all sources."""
+        if self.facts.compilation:
+            return Brought._make(self._sums.brought.clip(0))
+        totals = self.totals()  # without a compiler a header is the same in every source
+        sources = totals.sources.astype(np.float64)
+        return Brought(sources * totals.lines, sources * totals.project_lines, sources * 0)
+
+    def savings(self) -> Saved:
+        """Gives, per direct include, what all sources together lose without it."""
+        saved = self._sums.saved.clip(
+            0
+        )  # a cut in a precompiled header can cost more than it saves
         # A flag would force the header in even if a line that also names it were cut.
         forced = union(self.facts.includes.get("forced", NO_EDGES))
-        saved[:, among(pack(*direct.T), pack(*forced.T))] = 0
-        return Costs._make(saved)
+        saved[:, among(pack(*self.graph.direct.T), pack(*forced.T))] = 0
+        return Saved._make(saved)
+
+    def charged_lines(self) -> Floats:
+        """Gives, per direct include, the lines of the externals that come in by it."""
+        return self._sums.charged
 
     def cycle_numbers(self) -> Ints:
         """Gives each file its cycle, or NONE. The largest is 1. Those of externals are left out."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import rustworkx as rx
 
-from etl.records.arrays import NONE, Flags, Ints
+from etl.records.arrays import NONE, Flags, Floats, Ints
 
 
 def as_edges(pairs: Iterable[tuple[int, int]]) -> Ints:
@@ -41,6 +41,11 @@ def union(*edges: Ints) -> Ints:
     """Gives all these edges in one array, sorted and without repeats."""
     packed = np.sort(pack(*np.concatenate(edges).T))
     return unpack(packed[np.diff(packed, prepend=-1) != 0])
+
+
+def sums_at(places: Ints, amounts: Ints | Floats | Flags, size: int) -> Floats:
+    """Gives `size` sums, to which each amount is added at its place."""
+    return np.bincount(places, amounts, size).astype(np.float64, copy=False)
 
 
 def flags(size: int, chosen: Iterable[int] | Ints) -> Flags:
@@ -89,6 +94,20 @@ def cycles(size: int, edges: Ints) -> list[list[int]]:
     loops = set(edges[edges[:, 0] == edges[:, 1], 0].tolist())
     groups = rx.strongly_connected_components(digraph(size, edges))
     return [group for group in groups if len(group) > 1 or group[0] in loops]
+
+
+def condense(size: int, edges: Ints) -> tuple[Ints, list[list[int]]]:
+    """Takes files that pull each other in as one group, and so leaves a graph without cycles.
+
+    Gives each file's group, and each group's children. A child has a lower number than its parent.
+    """
+    groups = rx.strongly_connected_components(digraph(size, edges))
+    group_of = group_numbers(size, groups) - 1
+    children: list[list[int]] = [[] for _ in groups]
+    for group, child in as_tuples(union(group_of[edges])):
+        if child != group:
+            children[group].append(child)
+    return group_of, children
 
 
 def group_numbers(size: int, groups: Iterable[list[int]]) -> Ints:

@@ -19,9 +19,7 @@ def nearest_dominators(steps: Steps, depths: Ints) -> Ints:
     where the two branches meet. When no edge lifts anything, the tree is right.
     """
     origins, targets = steps
-    parents = np.arange(len(depths))
-    shortest = np.flatnonzero(depths[origins] < depths[targets])
-    parents[targets[shortest]] = origins[shortest]
+    parents = steps.shortest_parents(depths)
 
     # A short cut that settles most headers: those reached through two of the start's own includes.
     branches = _branches(parents, depths)

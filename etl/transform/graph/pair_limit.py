@@ -1,12 +1,11 @@
 """Counts (file, header) pairs long before they could be listed, so that a refusal is quick."""
 
 import numpy as np
-import rustworkx as rx
 
 from etl import limits
 from etl.errors import EtlError
 from etl.records.arrays import Ints
-from etl.transform.graph.digraph import as_tuples, digraph, group_numbers, union
+from etl.transform.graph.digraph import condense
 
 # Counting this many headers in one pass keeps memory in step with the number of files.
 _HEADERS_PER_PASS = 16_384
@@ -18,22 +17,19 @@ def count_pairs(size: int, edges: Ints) -> Ints:
     Files that pull each other in reach the same headers, and are counted as one group. What a
     group reaches is an integer with a bit per file.
     """
-    groups = rx.strongly_connected_components(digraph(size, edges))  # included ones come first
-    group_of = group_numbers(size, groups) - 1
-    children: list[list[int]] = [[] for _ in groups]
-    for group, child in as_tuples(union(group_of[edges])):
-        children[group].append(child)
-    sizes = np.bincount(group_of, minlength=len(groups))
-    counts = np.full(len(groups), -1)  # a file reaches itself, and that is no pair
+    group_of, children = condense(size, edges)
+    sizes = np.bincount(group_of, minlength=len(children))
+    group_sizes = sizes.tolist()
+    counts = np.full(len(children), -1)  # a file reaches itself, and that is no pair
 
-    for first in range(0, len(groups), _HEADERS_PER_PASS):
+    for first in range(0, len(children), _HEADERS_PER_PASS):
         reached: dict[int, int] = {}
         used_bits = 0
-        for group in range(first, len(groups)):
+        for group in range(first, len(children)):
             bits = 0
             if group < first + _HEADERS_PER_PASS:
-                bits = ((1 << len(groups[group])) - 1) << used_bits
-                used_bits += len(groups[group])
+                bits = ((1 << group_sizes[group]) - 1) << used_bits
+                used_bits += group_sizes[group]
             for child in children[group]:
                 bits |= reached.get(child, 0)
             if bits:

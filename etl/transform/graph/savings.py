@@ -7,21 +7,30 @@ The source then loses the header, and all that the header dominates.
 
 from typing import NamedTuple
 
-import numpy as np
-
-from etl.records.arrays import NONE, Flags, Ints
+from etl.records.arrays import NONE, Flags, Floats, Ints
 from etl.transform.facts import Unseen
-from etl.transform.graph.digraph import among, find, flags, pack, reaching, union
+from etl.transform.graph.digraph import among, find, flags, pack, reaching, sums_at, union
 from etl.transform.graph.dominators import add_dominated, nearest_dominators, with_one_way_in
-from etl.transform.graph.include_graph import Costs, IncludeGraph
+from etl.transform.graph.include_graph import IncludeGraph
+from etl.transform.graph.walks import Steps, Visits
+
+
+class Saved(NamedTuple):
+    """Columns with an entry per direct include: the fields of `Costs`, and CPU seconds."""
+
+    headers: Floats
+    project_headers: Floats
+    lines: Floats
+    project_lines: Floats
+    seconds: Floats
 
 
 class Pricing(NamedTuple):
     """What may be counted, given the includes that the input cannot rule out."""
 
     edges: Ints  # every include that exists or could
-    counts_headers: Flags  # per file: it is a source, and `edges` has all its ways to any header
-    counts_externals: Flags  # per file: `edges` has all its ways to an external
+    counts_headers: Flags  # by file: no unseen include could give it another way to any header
+    counts_externals: Flags  # by file: nor to an external
 
 
 def pricing(graph: IncludeGraph, unseen: Unseen) -> Pricing:
@@ -29,31 +38,37 @@ def pricing(graph: IncludeGraph, unseen: Unseen) -> Pricing:
     edges = union(graph.sure, unseen.includes)
     return Pricing(
         edges=edges,
-        counts_headers=graph.is_source
-        & ~reaching(flags(graph.size, unseen.may_include_anything), edges),
+        counts_headers=~reaching(flags(graph.size, unseen.may_include_anything), edges),
         counts_externals=~reaching(flags(graph.size, unseen.may_include_externals), edges),
     )
 
 
-def savings(graph: IncludeGraph, prices: Pricing, sources: Ints) -> Costs:
-    """Gives, per direct include, what these sorted sources together lose without it."""
-    walker = graph.walker(prices.edges)
-    sure = graph.walker(graph.sure) if len(prices.edges) > len(graph.sure) else None
-    direct = pack(*graph.direct.T)
-    saved = Costs._make(np.zeros(len(direct), np.int64) for _ in Costs._fields)
-    for starts in walker.batches(sources):
-        visits = walker.walk(starts)
-        is_counted = prices.counts_externals[visits.starts] | ~graph.is_external[visits.files]
-        if sure:
-            is_counted &= among(visits.packed(), sure.walk(starts).packed())
-        weights = [weight * is_counted for weight in graph.weigh(visits)]
+def savings(
+    graph: IncludeGraph, prices: Pricing, visits: Visits, steps: Steps, sure: Visits
+) -> Saved:
+    """Gives what the starts of some walks together lose without each direct include.
 
-        steps = walker.steps(starts, visits)
-        dominators = nearest_dominators(steps, visits.depths)
-        add_dominated(weights, dominators, visits.depths)
-        lost = with_one_way_in(steps, dominators, visits.depths)
-        includes = find(pack(visits.files[dominators[lost]], visits.files[lost]), direct)
-        lost, includes = lost[includes != NONE], includes[includes != NONE]
-        for total, weight in zip(saved, weights, strict=True):
-            np.add.at(total, includes, weight[lost])
-    return saved
+    `visits` and `steps` go along `prices.edges`. Only what `sure` also has can be lost.
+    """
+    is_counted = prices.counts_externals[visits.starts] | ~graph.is_external[visits.files]
+    is_counted &= prices.counts_headers[visits.starts]
+    if visits is not sure:
+        is_counted &= among(visits.packed(), sure.packed())
+    weights = [weight * is_counted for weight in graph.weigh(visits)]
+
+    dominators = nearest_dominators(steps, visits.depths)
+    add_dominated(weights, dominators, visits.depths)
+    lost = with_one_way_in(steps, dominators, visits.depths)
+    includes = find(pack(visits.files[dominators[lost]], visits.files[lost]), pack(*graph.direct.T))
+    lost, includes = lost[includes != NONE], includes[includes != NONE]
+
+    headers, project_headers, lines, project_lines = (weight[lost] for weight in weights)
+    starts = visits.starts[lost]
+    amounts = (
+        headers * graph.is_source[starts],
+        project_headers * graph.is_source[starts],
+        lines * graph.parse_counts[starts],
+        project_lines * graph.parse_counts[starts],
+        lines * graph.seconds_per_line[starts],
+    )
+    return Saved._make(sums_at(includes, amount, len(graph.direct)) for amount in amounts)

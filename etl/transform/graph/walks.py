@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from etl.records.arrays import NONE, Ints
-from etl.transform.graph.digraph import among, find, pack
+from etl.records.arrays import NONE, Flags, Ints
+from etl.transform.graph.digraph import among, find, flags, pack
 
 # A batch has a table with a cell per walk and file. One this small stays in the processor's cache.
 _CELLS_PER_BATCH = 1 << 21
@@ -27,12 +27,23 @@ class Visits(NamedTuple):
         """Gives each visit as a packed (start, file) pair."""
         return pack(self.starts, self.files)
 
+    def where(self, is_kept: Flags) -> "Visits":
+        """Gives only the flagged visits."""
+        return Visits._make(column[is_kept] for column in self)
+
 
 class Steps(NamedTuple):
     """Every edge of a batch of walks, as the places of the visits that it leads from and to."""
 
     origins: Ints
     targets: Ints
+
+    def shortest_parents(self, depths: Ints) -> Ints:
+        """Gives the visit before each on a shortest chain. The start of a walk has itself."""
+        parents = np.arange(len(depths))
+        shortest = np.flatnonzero(depths[self.origins] < depths[self.targets])
+        parents[self.targets[shortest]] = self.origins[shortest]
+        return parents
 
 
 class Walker:
@@ -45,6 +56,7 @@ class Walker:
         self._first_edges = np.cumsum(self._degrees) - self._degrees
         omitted_edges = find(pack(omitted[:, 1], omitted[:, 2]), pack(*edges.T))
         self._omitted = np.sort(pack(omitted[:, 0], omitted_edges))
+        self._is_ever_omitted = flags(len(edges), omitted_edges[omitted_edges != NONE])
         self._walks_per_batch = max(_CELLS_PER_BATCH // max(size, 1), 1)
         # The cell of a visit is walk * size + file. Between calls, every cell holds NONE.
         self._table = np.full(self._walks_per_batch * size, NONE, np.int32)
@@ -93,6 +105,9 @@ class Walker:
         earlier_edges = np.cumsum(degrees) - degrees
         edges = (self._first_edges[files] - earlier_edges)[origins] + np.arange(len(origins))
         if len(self._omitted):
-            is_open = ~among(pack(starts[walks][origins], edges), self._omitted)
+            is_open = ~self._is_ever_omitted[edges]
+            unsure = np.flatnonzero(~is_open)
+            pairs = pack(starts[walks[origins[unsure]]], edges[unsure])
+            is_open[unsure] = ~among(pairs, self._omitted)
             origins, edges = origins[is_open], edges[is_open]
         return origins, (cells - files)[origins] + self._headers[edges]

@@ -28,6 +28,7 @@ def describe_files(
     }
     for file, listing in listings.items():
         described[file].line_count = listing.line_count
+        described[file].code_hash = listing.code_hash
     return described
 
 

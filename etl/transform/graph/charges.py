@@ -1,0 +1,30 @@
+"""Charges the lines of externals to the `#include`s by which the project lets them in."""
+
+import numpy as np
+
+from etl.records.arrays import NONE, Floats, Ints
+from etl.transform.graph.digraph import among, find, pack, sums_at
+from etl.transform.graph.include_graph import IncludeGraph
+from etl.transform.graph.walks import Steps, Visits
+
+
+def charged_lines(graph: IncludeGraph, visits: Visits, steps: Steps, lines: Ints) -> Floats:
+    """Takes walks from sources, with each visit's lines. Gives the charge of each direct include.
+
+    A source charges each external once, to where a shortest chain to it leaves the project.
+    """
+    parents = steps.shortest_parents(visits.depths)
+    is_external = graph.is_external[visits.files]
+    # An entry is the first external of a chain. Each turn doubles the distance climbed towards it.
+    entries = np.where(is_external & is_external[parents], parents, np.arange(len(parents)))
+    while not np.array_equal(entries, higher := entries[entries]):
+        entries = higher
+
+    is_parsed = is_external & ~among(visits.packed(), graph.spared)
+    amounts = lines * is_parsed * graph.parse_counts[visits.starts].clip(0)
+    by_entry = sums_at(entries, amounts, len(entries))
+    charged = np.flatnonzero(by_entry)
+    ends = pack(visits.files[parents[charged]], visits.files[charged])
+    includes = find(ends, pack(*graph.direct.T))
+    is_direct = includes != NONE
+    return sums_at(includes[is_direct], by_entry[charged[is_direct]], len(graph.direct))
