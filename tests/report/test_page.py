@@ -72,7 +72,7 @@ def test_rankings_have_the_order_of_the_commands(etl, report):
 
     load_uneven(etl)
     report.open()
-    assert_agrees("lines", "lines")
+    assert_agrees("own-lines", "lines")
     assert report.names("#top")[0] == "lib/big.h"
     report.press("#top", "Sources")
     report.press("#cuts", "Reads saved")
@@ -101,7 +101,7 @@ def test_lines_from_listings_say_that_externals_have_none(etl, report):
     etl.load_project(PROJECT)
     report.open()
     assert report.text("#headline").startswith("23 lines of the project are read")
-    assert "External headers count as no lines" in report.text("#warnings")
+    assert "Doxygen does not read external headers" in report.text("#warnings")
     assert "3 lines of its own, and 12 with the project's headers" in report.text("#chosen-size")
 
 
@@ -149,7 +149,7 @@ def test_the_seeds_say_what_is_unknown_in_plain_words(etl, report):
     etl("load", SEEDS)
     page = report.open()
     assert report.text("#headline").startswith("at least 82 header reads")
-    assert "Any count on this page may be too low" in report.text("#warnings")
+    assert "may be short" in report.text("#warnings")
     assert "No cycle is known" in report.text("#cycles")
     assert report.text(".remedies b") == "58 files, partial. 4 files, likely."
     assert report.rows("#doubts") == []
@@ -158,7 +158,7 @@ def test_the_seeds_say_what_is_unknown_in_plain_words(etl, report):
     assert "needs the paths" in report.text("#directories")
     report.search("BaseMemoryManager.cpp")
     assert "may be short" in report.text("#caveats")
-    assert "38 more headers, but the input does not give their names" in report.text("#caveats")
+    assert "38 more headers that it does not name" in report.text("#caveats")
     assert "boxes" not in page.inner_text("body")
     page.locator("#sure summary").first.click()
     expect(page.locator("#sure li").first).to_contain_text("deduced from the layout")
@@ -178,10 +178,10 @@ def test_each_doubt_has_its_cause_and_possible_includes_stand_apart(etl, report)
     assert report.text(".remedies").startswith("3 files, conditional. Load the build's")
     assert report.text(".remedies p") == f"For example: {doubt}."
     assert "External headers" not in report.text("#summary dl")
-    assert "only under other macros or include paths are not counted" in report.text("#warnings")
+    assert "only under other macros or paths are not counted" in report.text("#warnings")
     assert [row[0] for row in report.search("main.c")] == ["api.h"]
     assert doubt in report.text("#caveats")
-    chain = "via api.h (api.h:3 under #if defined(WIN))"
+    chain = "via api.h (api.h:3 if defined(WIN))"
     assert report.rows("#possible")[0] == ["win.h", "2", "3", chain]
     assert report.names("#possible") == ["win.h", "windows.h"]
 

@@ -4,15 +4,14 @@ import json
 
 import click
 
-from etl.cli.options import by_option, snapshot_option, with_database, with_scope
+from etl.cli.options import rank_option, snapshot_option, with_database, with_scope
 from etl.cli.output_files import output_file
-from etl.cli.render import csv_chunks
 from etl.database.address import Database
 from etl.errors import EtlError
+from etl.query.measures import Measure
 from etl.query.rankings import Scope
 from etl.query.snapshot import open_snapshot
 from etl.safe_text import printable
-from etl.wording.notes import in_words
 
 
 @click.command()
@@ -26,7 +25,7 @@ from etl.wording.notes import in_words
     show_default=True,
     help="The file to write, or - for standard output.",
 )
-@by_option("headers")
+@rank_option("headers")
 @with_scope
 @click.option(
     "--trend/--no-trend",
@@ -38,14 +37,14 @@ def report(
     database: Database,
     snapshot: str | None,
     output: str,
-    by_lines: bool | None,
+    by: Measure | None,
     scope: Scope,
     with_trend: bool,
 ) -> None:
     """Write one HTML page about a snapshot. It works offline.
 
-    The page has a switch for external headers, and --no-external makes it start switched off.
-    --only and --exclude narrow its rankings. Its search still has every file.
+    --no-external starts the page with external headers hidden from its lists; the figures still
+    count them. --only and --exclude narrow its rankings, and not its search.
 
     \b
     Example:
@@ -55,7 +54,7 @@ def report(
     from etl.report.page.render import render_page
 
     with open_snapshot(database, snapshot) as opened:
-        contents = gather(opened, scope, by_lines=by_lines, with_trend=with_trend)
+        contents = gather(opened, scope, by=by, with_trend=with_trend)
     with output_file(output) as stream:
         stream.write(render_page(contents).encode())
     if output != "-":
@@ -87,7 +86,6 @@ def serve(database: Database, port: int, print_metadata: bool) -> None:
     """
     from etl.report.serve.metadata import datasette_metadata
     from etl.report.serve.server import run_datasette
-    from etl.report.serve.wording import Wording
 
     if not database.path:
         raise EtlError("Datasette reads only SQLite. Load into a file, and pass that with --db.")
@@ -95,7 +93,7 @@ def serve(database: Database, port: int, print_metadata: bool) -> None:
     if print_metadata:
         click.echo(json.dumps(metadata, indent=2))
     else:
-        run_datasette(database, metadata, Wording(in_words, csv_chunks), port, _announce)
+        run_datasette(database, metadata, port, _announce)
 
 
 def _announce(url: str) -> None:

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from etl.query import rankings
-from etl.query.caveats import Completeness, UnknownPaths
+from etl.query.caveats import LeftOut
 from etl.query.doubts import CauseOfDoubt, causes_of_doubt
-from etl.query.files import File, all_files
-from etl.query.rankings import Cut, Impact, Scope
-from etl.query.snapshot import LoadedSnapshot, Totals
+from etl.query.files import File
+from etl.query.graph import Graph
+from etl.query.measures import Measure, choose_measure
+from etl.query.rankings import Cut, HeaderOrder, Impact, Scope
+from etl.query.snapshot import Completeness, LoadedSnapshot, Totals
+from etl.report.page import words
 from etl.report.page.graph_data import graph_data
 from etl.report.page.matrix import Matrix, directory_matrix
 from etl.report.page.picture import Part, Picture, picture
@@ -19,17 +22,12 @@ from etl.report.page.trend import Trend, trend
 MOST_CUTS = 1000
 
 
-class _Charge(NamedTuple):
-    file: str
-    header: str
-    charged_lines: int
-
-
 class Contents(NamedTuple):
     """All that the template needs, so that it is filled after the database is closed."""
 
     totals: Totals
-    in_lines: bool  # or else costs are counted in reads of a header by a source
+    measure: Measure  # lines, or headers: the reads of one by a source
+    notes: list[str]
     completeness: Completeness
     scope: Scope
     pathless_left_out: int  # files that the scope's globs could not judge
@@ -49,70 +47,74 @@ class Contents(NamedTuple):
 
 
 def gather(
-    snapshot: LoadedSnapshot, scope: Scope, *, by_lines: bool | None, with_trend: bool
+    snapshot: LoadedSnapshot, scope: Scope, *, by: Measure | None, with_trend: bool
 ) -> Contents:
     """Asks the snapshot. The scope's globs narrow the rankings, and not the totals or search.
 
-    Unless `by_lines` says otherwise, costs are in lines where the snapshot has sizes.
+    Unless `by` says otherwise, costs are in lines where the snapshot has sizes.
     """
     totals = snapshot.totals
-    # Without sources there is no build whose lines could be counted.
-    in_lines = bool(totals.total_lines) and by_lines is not False
-    files = all_files(snapshot)
+    measure = choose_measure(snapshot, by)
+    if not totals.total_lines:  # without sources there is no build whose lines could be counted
+        measure = "headers"
+    graph = Graph(snapshot)
+    files = list(graph.files.values())
     places = {file.label: place for place, file in enumerate(files)}
     # The switch for externals only hides rows, so that no figure depends on it.
     whole = scope._replace(externals=True)
     in_scope, _, caveats = rankings.files_in_scope(snapshot, whole)
-    impacts = rankings.top(snapshot, whole, most=len(files), by_lines=by_lines).rows
-    cuts = _best_cuts(snapshot, whole, in_lines=in_lines)
-    parts = _parts(snapshot, in_scope, impacts, in_lines=in_lines)
+    order: HeaderOrder = "own-lines" if measure == "lines" else "sources"
+    impacts = rankings.top(snapshot, whole, most=len(files), by=order).rows
+    cuts = _best_cuts(snapshot, whole, measure)
+    parts = _parts(snapshot, in_scope, impacts, measure)
     causes = causes_of_doubt(snapshot)
-    tables = Tables(totals, places, in_lines=in_lines)
+    tables = Tables(totals, places, measure)
     return Contents(
         totals=totals,
-        in_lines=in_lines,
+        measure=measure,
+        notes=words.page_notes(snapshot),
         completeness=snapshot.completeness(),
         scope=scope,
-        pathless_left_out=sum(c.count for c in caveats if isinstance(c, UnknownPaths)),
+        pathless_left_out=sum(c.count for c in caveats if isinstance(c, LeftOut)),
         files=files,
         places=places,
-        picture=picture(parts, "Lines" if in_lines else "Reads"),
+        picture=picture(parts, "Lines" if measure == "lines" else "Reads"),
         headers=tables.of_headers(impacts),
         heaviest=tables.of_heaviest(in_scope),
         cuts=tables.of_cuts(cuts),
-        trend=trend(snapshot, in_lines=in_lines) if with_trend else None,
+        trend=trend(snapshot, measure) if with_trend else None,
         causes=causes,
         doubts=doubt_table(causes),
         problems=Counter(row.problem for row in snapshot.problems()),
         matrix=directory_matrix(rankings.directories(snapshot, scope).rows),
         cycles=_cycles(snapshot, scope),
-        graph=graph_data(snapshot, files),
+        graph=graph_data(snapshot, files, graph.with_possible().steps()),
     )
 
 
 def _parts(
-    snapshot: LoadedSnapshot, files: Iterable[File], impacts: Iterable[Impact], *, in_lines: bool
+    snapshot: LoadedSnapshot, files: Iterable[File], impacts: Iterable[Impact], measure: Measure
 ) -> list[Part]:
     """Shares the build's cost out among these files, of which only the project's own get any."""
     own = {file.label: file for file in files if file.kind != "external"}
-    if not in_lines:
+    if measure != "lines":
         has_sources = snapshot.totals.source_count > 0
         return [Part(f, f.source_count if has_sources else f.includer_count) for f in own.values()]
     lines = Counter({impact.header: impact.total_lines or 0 for impact in impacts})
     lines.update({label: f.line_count or 0 for label, f in own.items() if f.kind == "source"})
-    charges = snapshot.fetch(_Charge, "report_charges")
+    charges = snapshot.rows("report_charges")
     return [
         *(Part(file, lines[label]) for label, file in own.items()),
-        *(Part(own[c.file], c.charged_lines, c.header) for c in charges if c.file in own),
+        *(Part(own[file], charged, header) for file, header, charged in charges if file in own),
     ]
 
 
-def _best_cuts(snapshot: LoadedSnapshot, scope: Scope, *, in_lines: bool) -> Sequence[Cut]:
+def _best_cuts(snapshot: LoadedSnapshot, scope: Scope, measure: Measure) -> Sequence[Cut]:
     """Gives the best cuts. The table sorts by either measure, so it needs the best by each."""
-    cuts = rankings.cuts(snapshot, scope, most=MOST_CUTS, by_lines=in_lines).rows
-    if len(cuts) < MOST_CUTS or not in_lines:
+    cuts = rankings.cuts(snapshot, scope, most=MOST_CUTS, by=measure).rows
+    if len(cuts) < MOST_CUTS or measure != "lines":
         return cuts
-    others = set(rankings.cuts(snapshot, scope, most=MOST_CUTS, by_lines=False).rows) - set(cuts)
+    others = set(rankings.cuts(snapshot, scope, most=MOST_CUTS, by="headers").rows) - set(cuts)
     return [*cuts, *sorted(others, key=lambda cut: (-(cut.saved_lines or 0), cut.file, cut.header))]
 
 

@@ -1,20 +1,13 @@
 """The files and direct includes, in the form in which the page's scripts walk them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from etl.query.files import File, Kind
-from etl.query.include_graph import Include, Step, whole_graph
+from etl.query.graph import Step
 from etl.query.snapshot import LoadedSnapshot
 from etl.report.page import words
-from etl.report.page.privacy import shown
-
-
-class _Omission(NamedTuple):
-    source_id: int
-    file_id: int
-    header_id: int
+from etl.safe_text import shareable
 
 
 class _Texts:
@@ -27,14 +20,15 @@ class _Texts:
         return self.numbers.setdefault(text, len(self.numbers))
 
 
-def graph_data(snapshot: LoadedSnapshot, files: Sequence[File]) -> dict[str, Any]:
-    """Takes all files of the snapshot. The scripts know a file by its place among them."""
+def graph_data(
+    snapshot: LoadedSnapshot, files: Sequence[File], steps: Sequence[Step]
+) -> dict[str, Any]:
+    """Takes all files and includes of the snapshot. The scripts know each by its place there."""
     places = {file.label: place for place, file in enumerate(files)}
-    steps = whole_graph(snapshot).steps
     texts = _Texts()
     unchained: list[list[int]] = [[] for _ in files]
     if snapshot.totals.map_count:  # only a map can show a pull-in without its chain
-        for file, header in snapshot.fetch(Include, "report_unchained"):
+        for file, header in snapshot.rows("report_unchained"):
             unchained[places[file]].append(places[header])
 
     def as_numbers(step: Step) -> tuple[int, ...]:
@@ -42,13 +36,12 @@ def graph_data(snapshot: LoadedSnapshot, files: Sequence[File]) -> dict[str, Any
         return places[step.file], places[step.header], step.line or 0, note, int(step.is_possible)
 
     data = {
-        "labels": [shown(file.label) for file in files],
+        "labels": [shareable(file.label) for file in files],
         "kinds": [file.kind for file in files],
         "ownLines": [file.line_count for file in files],
         "totalLines": [file.total_lines for file in files],
         "headersNotes": [
-            [texts.number(note) for note in words.headers_notes(file, snapshot.totals)]
-            for file in files
+            [texts.number(note) for note in words.headers_notes(snapshot, file)] for file in files
         ],
         "includersNotes": {
             kind: [texts.number(note) for note in words.includers_notes(snapshot, kind)]
@@ -57,24 +50,22 @@ def graph_data(snapshot: LoadedSnapshot, files: Sequence[File]) -> dict[str, Any
         "steps": [as_numbers(step) for step in steps],
         "unchained": unchained,
     }
-    return data | _omissions(snapshot, files, steps) | {"texts": list(map(shown, texts.numbers))}
+    data["texts"] = list(map(shareable, texts.numbers))
+    return data | _omissions(snapshot, files, steps)
 
 
 def _omissions(
     snapshot: LoadedSnapshot, files: Sequence[File], steps: Sequence[Step]
 ) -> dict[str, Any]:
     """Gives the distinct lists of steps that a source lacks, and which source has which list."""
-    by_source = defaultdict(list)
-    if omitted := snapshot.fetch(_Omission, "report_omitted"):
-        ids = {file.label: file.file_id for file in files}
-        step_places = {(ids[step.file], ids[step.header]): at for at, step in enumerate(steps)}
-        for source_id, file_id, header_id in omitted:
-            by_source[source_id].append(step_places[file_id, header_id])
-
     lists: dict[tuple[int, ...], int] = {}
-    list_of = {
-        place: lists.setdefault(tuple(sorted(by_source[file.file_id])), len(lists))
-        for place, file in enumerate(files)
-        if file.file_id in by_source
-    }
+    list_of = {}
+    if snapshot.knows.each_source:
+        step_places = {(step.file, step.header): place for place, step in enumerate(steps)}
+        for place, file in enumerate(files):
+            if file.kind != "source":
+                continue
+            if omitted := snapshot.rows("omitted_includes", file_id=file.file_id):
+                lacking = tuple(sorted(step_places[ends] for ends in omitted))
+                list_of[place] = lists.setdefault(lacking, len(lists))
     return {"omissions": list(lists), "omissionsOf": list_of}

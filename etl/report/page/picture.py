@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from etl.query.files import File
-from etl.report.page.privacy import shown
 from etl.report.page.tables import Column, Ranking
 from etl.report.page.treemap import Box, divide
+from etl.safe_text import shareable
 
 _ASPECT = 3  # as in picture.css
 # A directory with less of the whole than this joins its parent, and a part gets no tile.
@@ -60,7 +60,7 @@ def picture(parts: Iterable[Part], title: str) -> Picture:
     sums = _sums(groups)
     total = sum(weight for _, weight in sums)
     columns = [Column("Directory", "text"), Column(title, "bar"), Column("Share", "share")]
-    rows = [(shown(_name(d)), weight, round(100 * weight / total, 2)) for d, weight in sums]
+    rows = [(_name(d), weight, round(100 * weight / total, 2)) for d, weight in sums]
     return Picture(
         total=total,
         has_externals=any(part.external for group in groups.values() for part in group),
@@ -70,7 +70,7 @@ def picture(parts: Iterable[Part], title: str) -> Picture:
 
 
 def _directory_of(file: File) -> Directory:
-    return (_TOP if file.path else _UNKNOWN, *file.label.split("/")[:-1])
+    return (_TOP if file.path else _UNKNOWN, *shareable(file.label).split("/")[:-1])
 
 
 def _name(directory: Directory, *, has_joined: bool = False) -> str:

@@ -12,8 +12,8 @@ from markupsafe import Markup
 from etl.phrases import counted
 from etl.report.page import words
 from etl.report.page.contents import MOST_CUTS, Contents
-from etl.report.page.privacy import shown
 from etl.report.page.tables import Ranking
+from etl.safe_text import shareable
 
 _PAGE_SIZE = 12
 _STYLES = ["page", "summary", "tables", "picture", "explorer", "trend", "matrix"]
@@ -44,8 +44,8 @@ def _script_data(contents: Contents) -> dict[str, Any]:
     return contents.graph | {
         "rankings": {table.name: _as_data(table) for table in [*rankings, contents.doubts]},
         "externals": contents.scope.externals,
-        "hasSizes": contents.totals.has_sizes,
-        "externalsHaveSizes": contents.totals.is_from_compiler,
+        "hasSizes": contents.totals.knows.lines,
+        "externalsHaveSizes": contents.totals.knows.externals,
         "firstFile": first_file,
         "pageSize": _PAGE_SIZE,
     }
@@ -65,7 +65,7 @@ def _template(contents: Contents) -> jinja2.Template:
         loader=jinja2.PackageLoader("etl.report.page"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: shown(value) if type(value) is str else value,
+        finalize=lambda value: shareable(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
     )
@@ -74,8 +74,8 @@ def _template(contents: Contents) -> jinja2.Template:
         "signed": "{:+,}".format,
         "counted": counted,
         "percent_of": words.percent_of,
-        "shown": shown,
-        "in_address": lambda label: quote_plus(shown(label), safe="/"),
+        "shareable": shareable,
+        "in_address": lambda label: quote_plus(shareable(label), safe="/"),
     }
     environment.tests["is_about_external"] = lambda row: (
         contents.files[row[0][0]].kind == "external"

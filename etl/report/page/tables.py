@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from etl.query.doubts import CauseOfDoubt
-from etl.query.file_sets.measures import Measure
 from etl.query.files import File
+from etl.query.measures import Measure, Scale
 from etl.query.rankings import Cut, Impact
 from etl.query.snapshot import Totals
-from etl.report.page.privacy import shown
+from etl.safe_text import shareable
 
 Item = TypeVar("Item")
 
@@ -37,17 +37,17 @@ class Ranking(NamedTuple):
 class Tables:
     """Makes the rankings of one snapshot. `places` has the place of each label among its files."""
 
-    def __init__(self, totals: Totals, places: Mapping[str, int], *, in_lines: bool) -> None:
+    def __init__(self, totals: Totals, places: Mapping[str, int], measure: Measure) -> None:
         self.has_sources = totals.source_count > 0
         self.places = places
-        self.in_lines = in_lines
+        self.measure = measure
 
     def of_headers(self, impacts: Sequence[Impact]) -> Ranking:
         """Takes the rows of `etl top`, and keeps their order."""
         cells: Cells[Impact] = {
             Column("Header", "file", "includers"): lambda row: (self.places[row.header], None)
         }
-        if self.in_lines:
+        if self.measure == "lines":
             cells[Column("Lines", "count")] = lambda row: row.total_lines
             cells[Column("Of build", "share")] = lambda row: row.lines_percent
         if self.has_sources:
@@ -57,16 +57,16 @@ class Tables:
 
     def of_heaviest(self, files: Iterable[File]) -> Ranking:
         """Ranks the sources by what they pull in, or the project's headers if there are none."""
-        lines, headers = Measure("lines", True).total, Measure("headers", True).total
+        size = Scale(self.measure, externals=True).total
         kind = "source" if self.has_sources else "header"
         rows = [file for file in files if file.kind == kind]
-        rows.sort(key=lambda file: (-lines(file) if self.in_lines else 0, -headers(file)))
+        rows.sort(key=lambda file: (-size(file), -file.header_count))
         cells: Cells[File] = {
             Column(kind.title(), "file", "headers"): lambda file: (self.places[file.label], None)
         }
-        if self.in_lines:
-            cells[Column("Lines", "count")] = lines
-        cells[Column("Headers", "count")] = headers
+        if self.measure == "lines":
+            cells[Column("Lines", "count")] = size
+        cells[Column("Headers", "count")] = lambda file: file.header_count
         if any(file.completeness != "exact" for file in rows):
             cells[Column("How sure", "text")] = lambda file: file.completeness
         return _ranking("heaviest", cells, rows)
@@ -78,7 +78,7 @@ class Tables:
             Column("In file", "file", "headers"): lambda cut: (places[cut.file], cut.line),
             Column("The #include of", "file", "headers"): lambda cut: (places[cut.header], None),
         }
-        if self.in_lines:
+        if self.measure == "lines":
             cells[Column("Lines saved", "count")] = lambda cut: cut.saved_lines
             cells[Column("Of build", "share")] = lambda cut: cut.lines_percent
         cells[Column("Reads saved", "count")] = lambda cut: cut.saved_inclusions
@@ -90,14 +90,14 @@ class Tables:
 def _cut_note(cut: Cut) -> str:
     notes = ["may save more"] if cut.saving != "exact" else []
     if cut.condition:
-        notes.append(f"under #if {shown(cut.condition)}")
+        notes.append(f"under #if {shareable(cut.condition)}")
     return ", ".join(notes)
 
 
 def doubt_table(causes: Iterable[CauseOfDoubt]) -> Ranking:
     """Has a row for each doubt, with the number of files for which it is the worst."""
     columns = [Column("Cause", "text"), Column("Files", "bar"), Column("How sure", "text")]
-    rows = [(shown(d.doubt), d.file_count, d.completeness) for c in causes for d in c.doubts]
+    rows = [(shareable(d.doubt), d.file_count, d.completeness) for c in causes for d in c.doubts]
     return Ranking("doubts", columns, sorted(rows, key=lambda row: -row[1]))
 
 

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from etl.query.compare.diff import Diff, compare
-from etl.query.file_sets.measures import Unit
+from etl.query.measures import Measure
 from etl.query.snapshot import LoadedSnapshot, Totals, list_snapshots
 
 _MOST_SNAPSHOTS = 10
@@ -28,12 +28,12 @@ class Point(NamedTuple):
 class Trend(NamedTuple):
     """Costs are in lines if all the snapshots can be compared so, and else in header reads."""
 
-    in_lines: bool
+    measure: Measure
     is_in_release_order: bool  # or else in the order of their loading
     points: list[Point]
 
 
-def trend(snapshot: LoadedSnapshot, *, in_lines: bool) -> Trend | None:
+def trend(snapshot: LoadedSnapshot, measure: Measure) -> Trend | None:
     """Gives the cost of the snapshot and its nearest relatives, or None if it has none."""
     own = snapshot.totals
     alike = [totals for totals in list_snapshots(snapshot.session) if _is_alike(totals, own)]
@@ -41,7 +41,7 @@ def trend(snapshot: LoadedSnapshot, *, in_lines: bool) -> Trend | None:
     if not is_numbered:
         alike.sort(key=lambda totals: (totals.loaded_at, totals.snapshot_id))
     at = alike.index(own)
-    by: Unit | None = None if in_lines else "headers"
+    by = None if measure == "lines" else measure  # None is lines, where a pair has them
     later = list(islice(_relatives(snapshot, alike[at + 1 :], by, are_later=True), _MOST_LATER))
     earlier = _relatives(snapshot, reversed(alike[:at]), by, are_later=False)
     before = list(islice(earlier, _MOST_SNAPSHOTS - 1 - len(later)))[::-1]
@@ -49,19 +49,19 @@ def trend(snapshot: LoadedSnapshot, *, in_lines: bool) -> Trend | None:
         return None
     snapshots = [*(other for other, _ in before), snapshot, *(other for other, _ in later)]
     diffs = [diff for _, diff in before + later]
-    in_lines = in_lines and not any(diff.lines_obstacle for diff in diffs)
-    unit: Unit = "lines" if in_lines else "headers"
+    if any(diff.lines_obstacle for diff in diffs):
+        measure = "headers"
     diffs = [
-        known if known.measure.unit == unit else _step(old, new, unit)
+        known if known.scale.measure == measure else _step(old, new, measure)
         for known, (old, new) in zip(diffs, pairwise(snapshots), strict=True)
     ]
-    costs = [size.in_unit(unit) for size in (diffs[0].before, *(diff.after for diff in diffs))]
+    costs = [size.of(measure) for size in (diffs[0].before, *(diff.after for diff in diffs))]
     changes = [None, *(after - before for before, after in pairwise(costs))]
     names = [other.name for other in snapshots]
-    return Trend(in_lines, is_numbered, list(map(Point, names, costs, changes, [None, *diffs])))
+    return Trend(measure, is_numbered, list(map(Point, names, costs, changes, [None, *diffs])))
 
 
-def _step(old: LoadedSnapshot, new: LoadedSnapshot, by: Unit | None) -> Diff:
+def _step(old: LoadedSnapshot, new: LoadedSnapshot, by: Measure | None) -> Diff:
     return compare(old, new, by=by, most=_CAUSES_PER_STEP, with_details=False)
 
 
@@ -74,7 +74,7 @@ def _is_alike(other: Totals, own: Totals) -> bool:
 
 
 def _relatives(
-    start: LoadedSnapshot, candidates: Iterable[Totals], by: Unit | None, *, are_later: bool
+    start: LoadedSnapshot, candidates: Iterable[Totals], by: Measure | None, *, are_later: bool
 ) -> Iterator[tuple[LoadedSnapshot, Diff]]:
     """Walks away from `start`, and keeps each snapshot that is a version of the last one kept.
 

@@ -1,12 +1,14 @@
 """The sentences that depend on the data. They are for a reader who has the page and no manual."""
 
 from etl.file_kinds import base_name
-from etl.phrases import counted
-from etl.query.caveats import Completeness
+from etl.query import caveats
+from etl.query.caveats import Caveat
 from etl.query.files import File, Kind
-from etl.query.include_graph import Step
-from etl.query.snapshot import LoadedSnapshot, Totals
-from etl.report.page.privacy import shown
+from etl.query.graph import Step
+from etl.query.snapshot import Completeness, LoadedSnapshot, Totals
+from etl.safe_text import shareable
+from etl.wording.includes import when_taken
+from etl.wording.notes import sentence
 
 MEANINGS: dict[Completeness, str] = {
     "exact": "a compiler gives the same project headers",
@@ -14,27 +16,20 @@ MEANINGS: dict[Completeness, str] = {
     "conditional": "the headers depend on macros or include paths",
     "partial": "the input does not show all the headers",
 }
-NO_SOURCES = (
+# Where a command has no answer, the page counts headers in the sources' place.
+_NO_SOURCES = (
     "The input has no source files, only headers. The sources that pull a header in are missing "
     "from every list and count."
 )
-_UNION = "What a header includes is joined over all sources, and any one source may take less."
-_ABOUT_A_LIST: dict[Completeness, str] = {
-    "exact": "This list is exact.",
-    "likely": "This list is likely whole, but the input cannot prove it.",
-    "conditional": "This list depends on macros or include paths.",
-    "partial": "This list may be short.",
-}
-_WHY_POSSIBLE = {
-    "skipped": "a line that Doxygen skipped",
-    "unresolved": "if the include path leads to this file",
-    "namesake": "if the include path puts this file before the system's",
+_EVIDENCE = {
+    "deduced": "deduced from the layout of Doxygen's picture",
+    "forced": "forced in by the compiler or a flag",
 }
 
 
 def project_name(totals: Totals) -> str | None:
     """Gives the name to put before the snapshot's own, unless that already holds it."""
-    name = totals.project or base_name(shown(totals.root or "")).removeprefix("~")
+    name = totals.project or base_name(shareable(totals.root or "")).removeprefix("~")
     return None if name.casefold() in totals.snapshot.casefold() else name
 
 
@@ -46,35 +41,19 @@ def percent_of(part: float, whole: float) -> str:
 
 def step_note(step: Step) -> str:
     """Gives what to say beside one include of a chain. It is empty for a plain line."""
-    notes = [f"under #if {step.condition}"] if step.condition else []
-    if reason := step.reason_beyond_condition:
-        notes.append(_WHY_POSSIBLE[reason])
-    if step.evidence == "deduced":
-        notes.append("deduced from the layout of Doxygen's picture")
-    if step.evidence == "forced":
-        notes.append("forced in by the compiler or a flag")
-    return ", ".join(notes)
+    return "; ".join(filter(None, [when_taken(step), _EVIDENCE.get(step.evidence)]))
 
 
-def headers_notes(file: File, totals: Totals) -> list[str]:
+def page_notes(snapshot: LoadedSnapshot) -> list[str]:
+    """Gives what to know before trusting the page's figures."""
+    return _sentences(caveats.about_costs(snapshot, externals=True))
+
+
+def headers_notes(snapshot: LoadedSnapshot, file: File) -> list[str]:
     """Gives the sentences to show above the list of what a file pulls in."""
-    if file.kind == "external" and not totals.is_from_compiler:
+    if file.kind == "external" and not snapshot.knows.externals:
         return ["This header is outside the project, so Doxygen did not see what it includes."]
-    notes = [_ABOUT_A_LIST[file.completeness]] if file.completeness else []
-    if file.doubt:
-        notes.append(f"The cause: {file.doubt}.")
-    if file.remedy:
-        notes.append(file.remedy)
-    if file.further_doubt:
-        notes.append(f"Even the possible includes may not be all: {file.further_doubt}.")
-    if file.unnamed_count:
-        notes.append(
-            f"Doxygen's picture shows {counted(file.unnamed_count, 'more header')}, "
-            "but the input does not give their names."
-        )
-    if totals.is_from_compiler and file.kind != "source":
-        notes.append(_UNION)
-    return notes
+    return _sentences(caveats.about_headers_of(snapshot, file)) or ["This list is exact."]
 
 
 def includers_notes(snapshot: LoadedSnapshot, kind: Kind) -> list[str]:
@@ -82,16 +61,10 @@ def includers_notes(snapshot: LoadedSnapshot, kind: Kind) -> list[str]:
 
     Any file could be a missing includer, so such a list is only as sure as the whole snapshot.
     """
-    totals, completeness = snapshot.totals, snapshot.completeness()
-    notes = [] if totals.source_count else [NO_SOURCES]
-    if kind == "external" and not totals.is_from_compiler:
-        notes.append("Doxygen does not read external headers, and another may pull this one in.")
-    if not notes or completeness != "exact":  # after a warning, "exact" would contradict it
-        notes.append(_ABOUT_A_LIST[completeness])
-    if not totals.has_every_file:
-        notes.append("Whole files may be missing from the input.")
-    if doubtful := totals.file_count - totals.exact_file_count:
-        notes.append(f"The includes of {counted(doubtful, 'file')} are in doubt: see Doubts.")
-    if totals.is_from_compiler:
-        notes.append(_UNION)
-    return notes
+    found = caveats.about_sources(snapshot) + caveats.about_ways_to(snapshot, kind)
+    found += caveats.about_snapshot(snapshot) + caveats.about_includes_of(snapshot, ["header"])
+    return _sentences(found) or ["This list is exact."]
+
+
+def _sentences(found: list[Caveat]) -> list[str]:
+    return [_NO_SOURCES if caveat == "no sources" else sentence(caveat) for caveat in found]

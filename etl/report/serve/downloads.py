@@ -26,6 +26,7 @@ from datasette.views.base import DatasetteError
 from etl.database.reading import Session, Stream
 from etl.errors import EtlError
 from etl.report.serve.site import Site
+from etl.wording.tables import csv_chunks
 
 # Opens the columns and rows of a download, which can be used until the block ends.
 OpenRows = Callable[[Session], AbstractContextManager[Stream]]
@@ -60,7 +61,7 @@ async def send_csv(site: Site, request: Request, send: Any, name: str, open_rows
 
         def write(session: Session) -> None:
             with open_rows(session) as (columns, rows):
-                pieces = iter(site.wording.csv(columns, rows))
+                pieces = iter(csv_chunks(columns, rows))
                 if request.args.get("_header") == "off":
                     next(pieces)
                 file.writelines(piece.encode() for piece in pieces)

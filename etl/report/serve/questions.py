@@ -11,11 +11,12 @@ from datasette.renderer import json_renderer
 from etl.database.reading import Session, Stream
 from etl.errors import EtlError
 from etl.query.files import all_files
-from etl.query.include_graph import graph_below
+from etl.query.graph import Graph
 from etl.query.snapshot import LoadedSnapshot, list_snapshots
 from etl.query.sql.recipes import Recipe, recipes, run_recipe
 from etl.report.serve.downloads import send_csv
 from etl.report.serve.site import Site
+from etl.wording.recipes import recipe_notes
 
 _MOST_ROWS_SHOWN = 1000
 
@@ -56,7 +57,7 @@ def _outcome(site: Site, session: Session, recipe: Recipe, given: dict[str, str]
         columns, rows, caveats = run_recipe(session, recipe, given)
     except EtlError as error:
         return asked | {"ok": False, "error": str(error), "choices": list(error.choices)}
-    notes = site.wording.notes(caveats)
+    notes = recipe_notes(caveats)
     return asked | {"ok": True, "error": None, "columns": columns, "rows": rows, "notes": notes}
 
 
@@ -84,8 +85,8 @@ def _example(session: Session, recipe: Recipe, snapshots: list[str]) -> dict[str
             all_files(latest),
             key=lambda file: (file.direct_count > 0, file.kind == "source", file.header_count),
         )
-        steps = graph_below(latest, file).steps_from(file.label)
-        if not steps:
+        headers = Graph(latest).seen_from(file).includes(file.label)
+        if not headers:
             return {}
-        values |= {"file": file.label, "header": steps[0].header}
+        values |= {"file": file.label, "header": min(headers)}
     return {name: values[name] for name in recipe.required}

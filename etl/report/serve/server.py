@@ -8,18 +8,13 @@ from typing import Any
 
 from etl.database.address import Database
 from etl.errors import EtlError
-from etl.report.serve.wording import Wording
 
 _LOOPBACK = "127.0.0.1"
 _SECONDS_TO_FINISH = 1  # for a download that is under way at Ctrl+C
 
 
 def run_datasette(
-    database: Database,
-    metadata: dict[str, Any],
-    wording: Wording,
-    port: int,
-    announce: Callable[[str], None],
+    database: Database, metadata: dict[str, Any], port: int, announce: Callable[[str], None]
 ) -> None:
     """Serves until interrupted. `announce` gets the URL once connections are accepted."""
     try:
@@ -33,7 +28,7 @@ def run_datasette(
     gc.enable()  # `main` turns it off, which suits only a command that ends
     with _listen(port) as listener, suppress(KeyboardInterrupt):
         (name,) = metadata["databases"]
-        site = Site(database, name, metadata, wording)
+        site = Site(database, name, metadata)
         pm.register(plugin)  # only now, as its hooks need the finished site
         config = uvicorn.Config(
             site.app(), log_level="critical", timeout_graceful_shutdown=_SECONDS_TO_FINISH

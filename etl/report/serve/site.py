@@ -14,7 +14,6 @@ from datasette.database import Database as DatasetteDatabase
 
 from etl.database.address import Database
 from etl.database.reading import Session, reading
-from etl.report.serve.wording import Wording
 
 Outcome = TypeVar("Outcome")
 
@@ -34,15 +33,12 @@ _SETTINGS = {
 class Site(Datasette):  # type: ignore[misc]
     """Takes the database, and the metadata that describes it under `name`."""
 
-    def __init__(
-        self, database: Database, name: str, metadata: dict[str, Any], wording: Wording
-    ) -> None:
+    def __init__(self, database: Database, name: str, metadata: dict[str, Any]) -> None:
         templates = str(Path(__file__).with_name("templates"))
         super().__init__(metadata=metadata, settings=_SETTINGS, template_dir=templates)
         self.remove_database("_memory")
         self.served = self.add_database(_FreshlyOpened(self, database), name)
         self.database = database
-        self.wording = wording
 
     async def work_for(self, request: Request, work: Callable[[Session], Outcome]) -> Outcome:
         """Runs `work` in a thread, with no time limit, for as long as the browser waits for it."""
