@@ -10,6 +10,7 @@ import pytest
 
 from etl.query.check.rules import read_rules
 from tests.support import ROOT, need_program
+from tests.support.git import git
 from tests.support.trees import filler, write_tree
 
 PAGE = (ROOT / "docs/pull-requests.md").read_text(encoding="utf-8")
@@ -51,20 +52,14 @@ def test_the_script_fails_a_heavy_include_and_passes_the_rest(tmp_path, tool):
             command, cwd=repository, env=environment, capture_output=True, text=True
         )
 
-    def git(*arguments):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-        done = run(need_program("git"), *identity, *arguments)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
     def commit(files):
         write_tree(files, repository)
-        git("add", ".")
-        git("commit", "-m", "Change")
+        git(repository, "add", ".")
+        git(repository, "commit", "-m", "Change")
 
-    git("init", "--initial-branch=main")
+    git(repository, "init", "--initial-branch=main")
     commit({})
-    git("switch", "-c", "topic")
+    git(repository, "switch", "-c", "topic")
     commit({"src/core.h": filler(100) + '#include "heavy.h"\n'})
     failed = run("sh", script, "main")
     assert (failed.returncode, failed.stdout[:28]) == (1, "### The include check failed")
@@ -74,7 +69,8 @@ def test_the_script_fails_a_heavy_include_and_passes_the_rest(tmp_path, tool):
     commit({"rules.toml": '[[forbid]]\nfiles = "b.c"\nheaders = "heavy.h"\n'})
     passed = run("sh", script, "main", "rules.toml")
     assert (passed.returncode, passed.stdout[:28]) == (0, "### The include check passed")
-    assert (git("status", "--short"), git("worktree", "list").count("\n")) == ("", 1)
+    assert git(repository, "status", "--short") == ""
+    assert git(repository, "worktree", "list").count("\n") == 1
 
 
 def test_the_example_rules_are_valid(tmp_path):
