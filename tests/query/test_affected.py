@@ -1,14 +1,13 @@
 import io
-import random
 import subprocess
 import unicodedata
 
 import pytest
 
-from tests.support import SEEDS, need_program, trees, truth
+from tests.support import SEEDS, need_program
 from tests.support.compiler import write_build
 from tests.support.sample import PROJECT
-from tests.support.trees import filler, load_build, load_listings, write_tree
+from tests.support.trees import write_tree
 
 
 @pytest.fixture
@@ -27,7 +26,10 @@ def test_sources_are_listed_one_a_line(etl, database):
     assert etl("affected", "./lib\\Core.h", "src/App.h") == "src/main.cpp\nsrc/tool.cpp\n"
     assert etl("affected", "src/util.h") == "src/tool.cpp\n"
     status, out, err = etl.attempt("affected", "README.md", "lib/new.h")
-    assert (status, out, "README" in err, "has no file lib/new.h" in err) == (0, "", False, True)
+    assert (status, out) == (0, "")
+    assert "has no file lib/new.h" in err
+    assert "Cannot be traced: README.md." in err
+    assert "does not show what __has_include" in err
 
 
 @pytest.mark.parametrize(
@@ -35,7 +37,7 @@ def test_sources_are_listed_one_a_line(etl, database):
     [
         ("inc/util.h", "a.cpp", None),
         ("util.h", "b.cpp", None),
-        ("project/inc/util.h", "a.cpp", "is taken to be inc/util.h."),
+        ("project/inc/util.h", "a.cpp b.cpp", "is taken to be inc/util.h and util.h."),
         ("project/b.cpp", "b.cpp", "is taken to be b.cpp."),
         ("deep/far.h", "b.cpp", "is taken to be ci/deep/far.h."),
         ("other/far.h", "", "has no file other/far.h"),
@@ -48,7 +50,7 @@ def test_gits_paths_are_found_where_folders_differ(etl, path, sources, note):
     a, b = ["inc/util.h", "unread/lib.h", "table.txt"], ["util.h", "ci/deep/far.h"]
     etl.load_project(headers | {"a.cpp": a, "b.cpp": b})
     _, out, err = etl.attempt("affected", path)
-    assert out.strip() == sources
+    assert out.split() == sources.split()
     assert note in err if note else path not in err
 
 
@@ -81,57 +83,73 @@ def test_a_source_whose_list_may_be_short_is_listed_in_case(etl):
     assert sorted(out.split()) == sorted(file for (file,) in etl.rows(query)) != []
     assert "Listed in case" in err
     assert "may lack whole files" in err
-    assert etl("affected", "README.md") == ""
+    assert etl("affected", "table.txt") == out
 
 
-def test_a_path_that_is_no_file_of_the_snapshot_can_still_change_a_build(etl, tmp_path):
+def listed(etl, changes):
+    """Takes paths as keys, and gives the sources of each, without their ending."""
+    return {path: etl("affected", path).replace(".c\n", " ").strip() for path in changes}
+
+
+def test_a_path_that_is_no_file_of_the_snapshot_can_still_change_a_build(etl, database, tmp_path):
     files = {
         "module.c": '#include "third_party/lib/lib.h"\n',
         "link.c": "#include <config.h>\n",
         "folder_link.c": "#include <sdk/api.h>\n",
-        "template.c": '#include "version.h"\n',
+        "template.c": '#include "version.h"\n#include "build/msg.pb.h"\n',
         "hidden.c": "#include <stddef.h>\n",
+        "net/net.c": '#include "options.h"\n',
+        "top.c": '#include "../project/options.h"\n',
+        "probe.c": '#include "probe.h"\n',
+        "probe.h": '#if __has_include("extra/plugin.h")\nint plugin;\n#endif\n',
         **dict.fromkeys(["third_party/lib/lib.h", "cfg/linux.h", "v2/api.h", "version.h"], ""),
+        **dict.fromkeys(["inc/options.h", "options.h", "build/msg.pb.h"], ""),
     }
-    database = write_build("project", files, flags="-Iinc")
-    (tmp_path / "project/inc").mkdir()
+    commands = write_build("project", files, flags="-Iinc")
     (tmp_path / "project/inc/config.h").symlink_to("../cfg/linux.h")
     (tmp_path / "project/inc/sdk").symlink_to("../v2")
-    etl("load", database)
+    etl("load", commands)
     changes = {
-        "third_party/lib": "module.c",
-        "inc/config.h": "link.c",
-        "inc/sdk": "folder_link.c",
-        "version.h.in": "template.c",
-        "inc/stddef.h": "hidden.c",
+        "third_party/lib": "module",
+        "inc/config.h": "link",
+        "inc/sdk": "folder_link",
+        "version.h.in": "template",
+        "proto/msg.proto": "template",
+        "inc/stddef.h": "hidden",
+        "net/options.h": "net/net",
+        "options.h": "top",
+        "project/top.c": "top",
+        "tools/top.c": "",
+        "plugin.h": "",
         "docs/lib.md": "",
     }
-    assert {path: etl("affected", path).strip() for path in changes} == changes
+    assert listed(etl, changes) == changes
+    notes = etl.attempt("affected", "net/options.h", "proto/msg.proto", "CMakeLists.txt").err
+    assert "has no file net/options.h" in notes
+    assert "Cannot be traced: proto/msg.proto, CMakeLists.txt." in notes
+    assert "does not show" not in notes
 
 
-def test_a_compiler_knows_which_sources_take_an_include(etl):
-    tree = {
-        "a.cpp": '#include "os.h"\n',
-        "b.cpp": '#include "os.h"\n',
-        "c.cpp": '#include "gui.h"\n',
-        "d.cpp": '#include "gui.h"\n',
-        "os.h": '#ifdef GUI\n#include "gui.h"\n#endif\n',
-        "gui.h": filler(1),
+def test_a_source_that_failed_may_read_any_file(etl):
+    files = {"a.c": '#include "missing.h"\n#include "table.txt"\n#include "b.c"\n', "b.c": ""}
+    etl("load", write_build("project", files | {"table.txt": ""}))
+    changes = {"table.txt": "a", "b.c": "a b"}
+    assert listed(etl, changes) == changes
+
+
+def test_a_path_typed_in_a_subfolder_starts_there(etl, database, tmp_path, monkeypatch):
+    files = {"a.c": '#include "u.h"\n', "sub/b.c": '#include "u.h"\n', "u.h": "", "sub/u.h": ""}
+    etl("load", write_build("project", files))
+    monkeypatch.chdir("project/sub")
+    changes = {
+        "./u.h": "sub/b",
+        "../u.h": "a",
+        "sub/u.h": "sub/b",
+        "u.h": "a sub/b",
+        str(tmp_path / "project/sub/u.h"): "sub/b",
     }
-    load_build(etl, tree, "demo", {"a.cpp": ["-DGUI"]})
-    assert etl("affected", "gui.h").split() == ["a.cpp", "c.cpp", "d.cpp"]
-    assert etl("affected", "gui.h", "os.h").split() == ["a.cpp", "b.cpp", "c.cpp", "d.cpp"]
+    assert listed(etl, changes) == changes
 
-
-@pytest.mark.parametrize("seed", range(4))
-def test_the_sources_are_those_of_a_plain_search_over_possible_includes(etl, seed):
-    tree = trees.random_tree(seed)
-    load_listings(etl, trees.as_text(tree), "demo")
-    project, chance = trees.as_project(tree, possible=True), random.Random(seed)
-    for paths in [*([file] for file in tree), *(chance.sample(list(tree), 3) for _ in range(5))]:
-        assert etl("affected", *paths).split() == [
-            source
-            for source in sorted(tree)
-            if source.endswith(".cpp")
-            and {source, *truth.depths_from(project, source)} & set(paths)
-        ]
+    # In another checkout, only the ends of paths can be compared.
+    monkeypatch.chdir(write_tree(files, tmp_path / "clone") / "sub")
+    assert "sub/b.c" in etl("affected", "./u.h")

@@ -3,7 +3,6 @@
 import codecs
 import re
 import sys
-from collections.abc import Iterator
 
 import click
 
@@ -11,13 +10,9 @@ from etl.cli.options import snapshot_option, with_database, with_output
 from etl.cli.output import Output
 from etl.database.address import Database
 from etl.errors import EtlError
-from etl.phrases import counted
-from etl.query.affected import Affected, affected
-from etl.query.caveats import FilesMayBeMissing, NoSources, SnapshotInDoubt
-from etl.query.snapshot import LoadedSnapshot, open_snapshot
-from etl.wording.notes import in_words
-
-_MOST_NAMED = 20
+from etl.query.affected import affected
+from etl.query.snapshot import open_snapshot
+from etl.wording.affected import affected_notes
 
 
 @click.command("affected")
@@ -31,7 +26,7 @@ def list_affected(
     """List the sources to rebuild after the files at PATHS changed, one a line.
 
     With - as a path, more are read from standard input. A source is listed if it changed, or if
-    it may pull in a file that did. Notes go to standard error.
+    it may read a file that did. Notes go to standard error.
 
     \b
     Example:
@@ -45,7 +40,7 @@ def list_affected(
         found = affected(opened, changed)
     rows = [(source.label, source.completeness) for source in found.sources]
     lines = [source.label for source in found.sources] if form == "list" else None
-    return Output(["source", "completeness"], rows, list(_notes(found, opened)), lines)
+    return Output(["source", "completeness"], rows, list(affected_notes(found, opened)), lines)
 
 
 def _paths_from_git(data: bytes) -> list[str]:
@@ -64,27 +59,3 @@ def _unquoted(line: str) -> str:
         return line.strip()
     one_per_byte = codecs.decode(line[1:-1].encode(), "unicode_escape")
     return one_per_byte.encode("latin-1").decode(errors="replace")
-
-
-def _notes(found: Affected, snapshot: LoadedSnapshot) -> Iterator[str]:
-    for path in found.unknown_paths:
-        yield f"Snapshot {snapshot.name} has no file {path}. It may be new, not built, or a link."
-    for path, labels in list(found.taken_as.items())[:_MOST_NAMED]:
-        named = " and ".join(labels) if len(labels) < 4 else f"{len(labels):,} files"
-        yield f"{path} is taken to be {named}."
-    if (more := len(found.taken_as) - _MOST_NAMED) > 0:
-        yield f"Matched likewise by the end of the path: {more:,} more."
-    if found.in_doubt:
-        yield (
-            "Listed in case, because the input does not show all that they pull in (partial): "
-            f"{counted(len(found.in_doubt), 'source')}."
-        )
-    if not snapshot.totals.source_count:
-        yield from in_words([NoSources()])
-    # Partial sources and possible includes are listed, so only these two can hide a source.
-    yield from in_words(
-        caveat
-        for caveat in snapshot.caveats()
-        if isinstance(caveat, FilesMayBeMissing)
-        or (isinstance(caveat, SnapshotInDoubt) and caveat.completeness == "likely")
-    )
