@@ -1,5 +1,6 @@
 """The cookbook's queries: as plain SQL, and as recipes of `etl sql`."""
 
+import json
 import re
 
 import pytest
@@ -11,7 +12,7 @@ from etl.database.reading import reading
 from etl.database.tables import metadata
 from etl.query.sql.recipes import recipes
 from tests.support import SEEDS
-from tests.support.trees import filler, load_listings
+from tests.support.trees import filler, load_build, load_listings
 
 OLD = {
     "app/main.cpp": ["lib/api.h", "vector"],
@@ -72,6 +73,17 @@ CASES = {
             ("old", "vector", "external", 2, "exact", "sure", None),
         ],
     ),
+    "headers_that_bring_most": (
+        {"snapshot": "old"},
+        [
+            ("old", "lib/api.h", "header", 1, 4, 4, None),
+            ("old", "lib/util.h", "header", 2, 4, 4, None),
+        ],
+    ),
+    "headers_that_rebuild_most": (
+        {"snapshot": "old"},
+        [("old", "lib/util.h", 2, None, None), ("old", "lib/api.h", 1, None, None)],
+    ),
     "headers_worth_splitting": (
         {"snapshot": "new"},
         [
@@ -107,6 +119,7 @@ CASES = {
         ],
     ),
 }
+OF_A_BUILD = ["cost_by_target", "headers_with_most_churn", "slowest_sources"]
 
 
 def options(name, **given):
@@ -121,7 +134,7 @@ def recipe(etl, name, *columns, **given):
 def test_each_query_gives_the_right_rows_as_sql_and_as_a_recipe(etl, database):
     etl.load_project(OLD, "old")
     etl.load_project(NEW, "new")
-    assert CASES.keys() == recipes().keys()
+    assert {*CASES, *OF_A_BUILD} == recipes().keys()
     with reading(Database(database)) as session:
         for name, (given, rows) in CASES.items():
             columns, found = session.run(bundled_sql.read("cookbook", name), **given)
@@ -132,7 +145,7 @@ def test_each_query_gives_the_right_rows_as_sql_and_as_a_recipe(etl, database):
 
 def test_recipes_are_listed_and_a_wrong_call_names_the_choices(etl):
     listed = {row["recipe"]: row["parameters"] for row in etl.json("sql", "--recipe")}
-    assert (listed.keys(), listed["diff_files"]) == (CASES.keys(), "old, new")
+    assert (listed.keys(), listed["diff_files"]) == (recipes().keys(), "old, new")
     etl.load_project(OLD, "old")
     for arguments, words in [
         ([], "either a query or --recipe"),
@@ -156,7 +169,7 @@ def test_a_recipe_asks_each_snapshot_in_the_order_of_releases(etl):
     assert recipe(etl, "totals_by_snapshot", "snapshot") == in_order
     assert list(dict.fromkeys(recipe(etl, "heaviest_sources", "snapshot"))) == in_order
     asked = options("sources_to_rebuild", header="socket.h")
-    assert "Snapshot 1.8 has no socket.h" in etl("sql", *asked)
+    assert "Left out 1.8: Snapshot 1.8 has no file socket.h" in etl("sql", *asked)
     assert recipe(etl, "sources_to_rebuild", "snapshot", header="socket.h") == in_order[1:]
 
 
@@ -165,11 +178,41 @@ def test_a_recipe_says_how_sure_it_is(etl):
     assert "may be short (partial)" in etl(
         "sql", *options("sources_to_rebuild", header="Types.hpp")
     )
-    etl.load_project({"a.h": ["b.h"], "b.h": ["map"]}, "seeds")
+    etl.load_project({"a.c": ["b.h"], "b.h": ["map"]}, "seeds")
     assert "another of them may pull it in" in etl(
         "sql", *options("sources_to_rebuild", header="map")
     )
+    etl.load_project({"a.h": ["b.h"], "b.h": []}, "seeds")
     assert "the input has none" in etl("sql", *options("sources_to_rebuild", header="b.h"))
+
+
+def test_an_empty_answer_gives_its_reason(etl):
+    load_build(etl, {"a.cpp": ""}, "built")
+    etl.load_project(OLD, "listed")
+    for name, given, reason in [
+        ("headers_nobody_includes", {"snapshot": "built"}, "a compiler never sees"),
+        ("cost_by_target", {"snapshot": "listed"}, "no compile commands"),
+        ("slowest_sources", {}, "with --time"),
+        ("headers_with_most_churn", {}, "with --changes-since"),
+        ("diff_files", {"old": "built", "new": "built"}, "A second snapshot is needed"),
+    ]:
+        _, out, err = etl.attempt("sql", *options(name, **given), "--format", "json")
+        assert (json.loads(out), reason in err) == ([], True), name
+
+
+def test_a_snapshot_that_cannot_answer_does_not_hide_one_that_can(etl):
+    load_build(etl, {"a.cpp": "#include <stdint.h>\n"}, "built")
+    etl.load_project({"a.cpp": ["stdint.h"], "dead.h": []}, "listed")
+    answer = etl("sql", *options("headers_of_a_file", file="stdint.h"))
+    assert "\nbuilt " in answer
+    assert "Left out listed: stdint.h is external" in answer
+    assert "In built: A header's includes are the union" in answer
+    answer = etl("sql", *options("headers_nobody_includes"))
+    assert ("dead.h" in answer, "Snapshot built cannot answer" in answer) == (True, True)
+
+    notes = etl.attempt("diff", "built", "listed", "--format", "csv").err
+    asked = options("diff_growth", old="built", new="listed")
+    assert etl.attempt("sql", *asked, "--format", "csv").err == notes != ""
 
 
 def test_the_ways_to_a_header_have_each_line_with_its_condition(etl, database):

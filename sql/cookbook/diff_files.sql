@@ -1,5 +1,5 @@
 -- Which files were added or removed from an old snapshot to a new one?
--- A file that moved to another folder counts as both.
+-- A file that was moved or renamed is neither, if the view file_matches pairs it.
 WITH asked AS (
     SELECT :old AS snapshot
     UNION

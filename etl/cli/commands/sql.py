@@ -12,7 +12,7 @@ from etl.database.reading import reading
 from etl.errors import EtlError
 from etl.query.sql.own_sql import run_own_sql
 from etl.query.sql.recipes import find_recipe, recipes, run_recipe
-from etl.wording.notes import in_words
+from etl.wording.recipes import recipe_notes
 
 
 @click.command()
@@ -57,7 +57,7 @@ def _answer(database: Database, name: str, given: dict[str, str]) -> Output:
     recipe = find_recipe(name)
     with reading(database) as session:
         columns, rows, caveats = run_recipe(session, recipe, given)
-    return Output(columns, rows, in_words(caveats))
+    return Output(columns, rows, recipe_notes(caveats))
 
 
 def _stream(database: Database, query: str, given: dict[str, str], form: str) -> None:

@@ -115,7 +115,7 @@ def _wanted_type(node: exp.Expression) -> str | None:
     return _TEXT_TYPE  # SQLite converts the arguments of functions, LIMIT and CAST by itself
 
 
-def _is_truth_cast(node: exp.Expression | None) -> bool:
+def _is_truth_cast(node: object) -> bool:
     """SQLite's own cast makes the text 'true' false."""
     return isinstance(node, exp.Cast) and node.to.is_type("boolean")
 

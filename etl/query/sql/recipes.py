@@ -4,39 +4,39 @@ On its own, a query gives no rows for a mistyped name, and that reads like an an
 """
 
 import re
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from etl.database import bundled_sql
 from etl.database.reading import Session, Table
 from etl.errors import EtlError
-from etl.query.caveats import (
-    Caveat,
-    Completeness,
-    ExternalsHaveNoSize,
-    ExternalsNotRead,
-    FileNotInSnapshot,
-    NoSources,
-)
-from etl.query.directories import directories_named, find_directory
-from etl.query.files import (
-    file_caveats,
-    file_completeness,
-    files_named,
-    find_file,
-    find_includer,
-)
-from etl.query.results import least_sure
-from etl.query.snapshot import LoadedSnapshot, list_snapshots
+from etl.query import caveats, names
+from etl.query.caveats import Caveat
+from etl.query.files import file_completeness
+from etl.query.measures import Measure, Scale
+from etl.query.snapshot import Completeness, LoadedSnapshot, least_sure, list_snapshots
 
 # Every parameter that a recipe may have, in the order in which to ask for them.
 PARAMETERS = ("snapshot", "old", "new", "file", "header", "directory")
-_ABOUT_SOURCES = {
-    "best_cuts_in_a_directory",
-    "headers_worth_splitting",
-    "heaviest_sources",
-    "precompiled_header_candidates",
-    "sources_to_rebuild",
+
+Need: TypeAlias = Literal[
+    "sources", "unread headers", "brought lines", "units", "seconds", "changes"
+]
+# What a snapshot must have, or the recipe gives no rows whatever the project is like.
+_NEEDS: dict[str, tuple[Need, ...]] = {
+    "best_cuts_in_a_directory": ("sources",),
+    "cost_by_target": ("units",),
+    "headers_nobody_includes": ("unread headers",),
+    "headers_that_bring_most": ("sources", "brought lines"),
+    "headers_that_rebuild_most": ("sources",),
+    "headers_with_most_churn": ("changes",),
+    "headers_worth_splitting": ("sources",),
+    "heaviest_sources": ("sources",),
+    "precompiled_header_candidates": ("sources",),
+    "slowest_sources": ("seconds",),
+    "sources_to_rebuild": ("sources",),
 }
 
 
@@ -64,12 +64,54 @@ class Recipe(NamedTuple):
         return [parameter for parameter in self.parameters if parameter != "snapshot"]
 
 
+class BadParameterError(EtlError):
+    """The value of `parameter` means nothing, or more than one thing."""
+
+    def __init__(self, parameter: str, error: EtlError) -> None:
+        super().__init__(str(error), error.choices)
+        self.parameter = parameter
+
+
+@dataclass(frozen=True)
+class InSnapshot:
+    """A caveat that holds for one of several snapshots that were asked."""
+
+    snapshot: str
+    caveat: Caveat
+
+
+@dataclass(frozen=True)
+class Lacks:
+    """The snapshot gives no rows, because it lacks what the recipe needs."""
+
+    snapshot: str
+    need: Need
+
+
+@dataclass(frozen=True)
+class CannotAnswer:
+    """One of several snapshots is left out, as a name that was typed does not suit it."""
+
+    snapshot: str
+    error: BadParameterError
+
+
+@dataclass(frozen=True)
+class ComparedWithItself:
+    """A diff has the same snapshot on both sides."""
+
+    snapshot: str
+
+
+RecipeCaveat: TypeAlias = Caveat | InSnapshot | Lacks | CannotAnswer | ComparedWithItself
+
+
 class RecipeAnswer(NamedTuple):
     """A recipe's rows. One of the columns is always `completeness`."""
 
     columns: list[str]
     rows: list[tuple[Any, ...]]
-    caveats: list[Caveat]
+    caveats: list[RecipeCaveat]
 
 
 def recipes() -> dict[str, Recipe]:
@@ -106,24 +148,30 @@ def run_recipe(session: Session, recipe: Recipe, given: Mapping[str, str]) -> Re
 
 
 def _across_two(session: Session, recipe: Recipe, given: Mapping[str, str]) -> RecipeAnswer:
-    for side in ("old", "new"):
-        if not given.get(side):
-            names = [totals.snapshot for totals in list_snapshots(session)]
-            raise EtlError(f"There is no snapshot with an empty name. For {side}, choose:", names)
-    old, new = LoadedSnapshot(session, given["old"]), LoadedSnapshot(session, given["new"])
+    from etl.query.compare.comparison import Comparison
+
+    old, new = (_snapshot(session, side, given.get(side, "")) for side in ("old", "new"))
     completeness = least_sure(old.completeness(), new.completeness())
     table = _with_completeness(session.run(recipe.statement, **given), completeness)
-    return RecipeAnswer(*table, old.caveats() + new.caveats())
+    if old.name == new.name:
+        return RecipeAnswer(*table, [ComparedWithItself(old.name)])
+    both = Comparison(old, new)
+    measure: Measure | None = None if _counts_lines(recipe) else "headers"
+    return RecipeAnswer(*table, [*both.caveats(both.scale(measure, externals=True))])
 
 
 def _across_all(session: Session, recipe: Recipe) -> RecipeAnswer:
     """The statement gives a row for each snapshot, which SQL cannot put in release order."""
-    snapshots = _chosen_snapshots(session, "")
+    snapshots = _all_snapshots(session)
     columns, found = session.run(recipe.statement)
     by_name = {row[0]: row for row in found}
     rows = [(*by_name[s.name], s.completeness()) for s in snapshots if s.name in by_name]
-    caveats = [c for s in snapshots for c in s.caveats() + _cost_caveats(s, recipe)]
-    return RecipeAnswer([*columns, "completeness"], rows, caveats)
+    notes: list[RecipeCaveat] = [
+        InSnapshot(snapshot.name, caveat)
+        for snapshot in snapshots
+        for caveat in caveats.about_snapshot(snapshot) + _about_lines(snapshot, recipe)
+    ]
+    return RecipeAnswer([*columns, "completeness"], rows, notes)
 
 
 def _in_each(session: Session, recipe: Recipe, given: Mapping[str, str]) -> RecipeAnswer:
@@ -131,20 +179,83 @@ def _in_each(session: Session, recipe: Recipe, given: Mapping[str, str]) -> Reci
     typed = {parameter: given.get(parameter, "").strip() for parameter in recipe.required}
     if missing := [parameter for parameter, name in typed.items() if not name]:
         raise EtlError(f"{recipe.name} needs a value for {missing[0]}.")
-    snapshots = _chosen_snapshots(session, given.get("snapshot", ""))
-    lacking = {s.name: name for s in snapshots if (name := _first_lacking(s, typed))}
-    # If none has the name, asking the latest raises the error that suggests others.
-    asked = [snapshot for snapshot in snapshots if snapshot.name not in lacking] or snapshots[-1:]
-    answers = [_in_one(snapshot, recipe, typed) for snapshot in asked]
-    caveats: list[Caveat] = [FileNotInSnapshot(name, s) for s, name in lacking.items()]
-    caveats += [caveat for answer in answers for caveat in answer.caveats]
-    return RecipeAnswer(answers[0].columns, [row for a in answers for row in a.rows], caveats)
+    chosen = given.get("snapshot")
+    snapshots = [_snapshot(session, "snapshot", chosen)] if chosen else _all_snapshots(session)
+
+    answers: list[RecipeAnswer] = []
+    refusals: list[CannotAnswer] = []
+    for snapshot in snapshots:
+        try:
+            answers.append(_in_one(snapshot, recipe, typed, is_alone=len(snapshots) == 1))
+        except BadParameterError as error:
+            refusals.append(CannotAnswer(snapshot.name, error))
+    if not answers:
+        raise refusals[-1].error
+    rows = [row for answer in answers for row in answer.rows]
+    return RecipeAnswer(
+        answers[0].columns, rows, [*refusals, *(c for a in answers for c in a.caveats)]
+    )
 
 
-def _chosen_snapshots(session: Session, name: str) -> list[LoadedSnapshot]:
-    """Gives the one of that name, or all if the name is empty. Having none is an error."""
-    names = [name] if name else [totals.snapshot for totals in list_snapshots(session)]
-    return [LoadedSnapshot(session, name) for name in names] or [LoadedSnapshot(session, None)]
+def _in_one(
+    snapshot: LoadedSnapshot, recipe: Recipe, typed: Mapping[str, str], *, is_alone: bool
+) -> RecipeAnswer:
+    values = {"snapshot": snapshot.name}
+    completeness, doubts = snapshot.completeness(), caveats.about_snapshot(snapshot)
+    if "file" in typed:
+        with _blaming("file"):
+            file, namesakes = names.find_includer(snapshot, typed["file"])
+        values["file"] = file.label
+        completeness = file_completeness(snapshot, file)
+        doubts = namesakes + caveats.about_headers_of(snapshot, file)
+    if "header" in typed:
+        with _blaming("header"):
+            header, namesakes = names.find_file(snapshot, typed["header"])
+        values["header"] = header.label
+        doubts = namesakes + doubts + caveats.about_ways_to(snapshot, header.kind)
+    if "directory" in typed:
+        with _blaming("directory"):
+            values["directory"] = names.find_directory(snapshot, typed["directory"])
+    table = _with_completeness(snapshot.session.run(recipe.statement, **values), completeness)
+    if lacking := [need for need in _NEEDS.get(recipe.name, ()) if not _has(snapshot, need)]:
+        return RecipeAnswer(table.columns, [], [Lacks(snapshot.name, lacking[0])])
+    doubts += _about_lines(snapshot, recipe)
+    return RecipeAnswer(*table, [c if is_alone else InSnapshot(snapshot.name, c) for c in doubts])
+
+
+def _has(snapshot: LoadedSnapshot, need: Need) -> bool:
+    knows = snapshot.knows
+    return {
+        "sources": snapshot.totals.source_count > 0,
+        "unread headers": not knows.each_source,
+        "brought lines": knows.brought_lines,
+        "units": knows.units,
+        "seconds": knows.seconds,
+        "changes": knows.changes,
+    }[need]
+
+
+def _snapshot(session: Session, parameter: str, name: str) -> LoadedSnapshot:
+    with _blaming(parameter):
+        if not name:
+            known = [totals.snapshot for totals in list_snapshots(session)]
+            message = f"There is no snapshot with an empty name. For {parameter}, choose:"
+            raise EtlError(message, known)
+        return LoadedSnapshot(session, name)
+
+
+def _all_snapshots(session: Session) -> list[LoadedSnapshot]:
+    """Having none is an error."""
+    known = [LoadedSnapshot(session, totals.snapshot) for totals in list_snapshots(session)]
+    return known or [LoadedSnapshot(session, None)]
+
+
+@contextmanager
+def _blaming(parameter: str) -> Iterator[None]:
+    try:
+        yield
+    except EtlError as error:
+        raise BadParameterError(parameter, error) from None
 
 
 def _with_completeness(table: Table, completeness: Completeness) -> Table:
@@ -153,38 +264,9 @@ def _with_completeness(table: Table, completeness: Completeness) -> Table:
     return Table([*table.columns, "completeness"], [(*row, completeness) for row in table.rows])
 
 
-def _first_lacking(snapshot: LoadedSnapshot, typed: Mapping[str, str]) -> str | None:
-    for parameter, name in typed.items():
-        look_up = directories_named if parameter == "directory" else files_named
-        if not look_up(snapshot, name):
-            return name
-    return None
+def _counts_lines(recipe: Recipe) -> bool:
+    return re.search(r"\b(total|saved|brought|pulled|rebuild)_lines", recipe.statement) is not None
 
 
-def _in_one(snapshot: LoadedSnapshot, recipe: Recipe, typed: Mapping[str, str]) -> RecipeAnswer:
-    values = {"snapshot": snapshot.name}
-    completeness, caveats = snapshot.completeness(), snapshot.caveats()
-    if "file" in typed:
-        file, namesakes = find_includer(snapshot, typed["file"])
-        values["file"] = file.label
-        completeness = file_completeness(snapshot, file)
-        caveats = namesakes + file_caveats(snapshot, file)
-    if "header" in typed:
-        header, namesakes = find_file(snapshot, typed["header"])
-        values["header"] = header.label
-        caveats = namesakes + caveats
-        if header.kind == "external" and not snapshot.totals.is_from_compiler:
-            caveats.append(ExternalsNotRead())
-    if "directory" in typed:
-        values["directory"] = find_directory(snapshot, typed["directory"])
-    table = _with_completeness(snapshot.session.run(recipe.statement, **values), completeness)
-    return RecipeAnswer(*table, caveats + _cost_caveats(snapshot, recipe))
-
-
-def _cost_caveats(snapshot: LoadedSnapshot, recipe: Recipe) -> list[Caveat]:
-    totals = snapshot.totals
-    if recipe.name in _ABOUT_SOURCES and not totals.source_count:
-        return [NoSources()]
-    if "_lines" in recipe.statement and totals.has_sizes and not totals.is_from_compiler:
-        return [ExternalsHaveNoSize()]
-    return []
+def _about_lines(snapshot: LoadedSnapshot, recipe: Recipe) -> list[Caveat]:
+    return caveats.about_sizes(snapshot, Scale("lines", True)) if _counts_lines(recipe) else []
