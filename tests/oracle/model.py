@@ -84,6 +84,15 @@ class Model:
     def total_lines(self, file, externals=True):
         return self.weigh([file, *self.depths(file)], externals)
 
+    def brought_lines(self, header, externals=True):
+        return self.size(header) and sum(
+            self.weigh({header, *search(header, self.obeyed_by(source))}, externals)
+            for source in self.rebuilt_by(header)
+        )
+
+    def is_named(self, header):
+        return any(header == named for _, named in self.own_includes())
+
     def includes(self):
         """Gives the number of the line that stands for each (file, header): a plain one if any."""
         ordered = sorted(self.taken, key=lambda line: (line.test is not None, line.number))
@@ -140,6 +149,12 @@ class CompilerModel(Model):
         own = [lines for command, lines in self.units.items() if command.source == file]
         return set().union(*own) if own else super().obeyed_by(file)
 
+    def read_by(self, command):
+        return {command.source, *search(command.source, self.units[command])}
+
+    def rebuild_lines(self, header):
+        return sum(self.weigh(read) for read in map(self.read_by, self.units) if header in read)
+
     def size(self, name):
         return (self.project.files | self.project.externals)[name].code_count
 
@@ -151,8 +166,11 @@ class DoxygenModel(Model):
         super().__init__(project)
         lines = self.lines_in(project.files)
         self.taken = {line for line in lines if line.is_taken(is_fast=False)}
-        self.skipped = lines - self.taken
+        self.skipped, self.units = lines - self.taken, {}
         self.files = sorted({*project.files, *(line.header for line in lines)})
+
+    def rebuild_lines(self, header):
+        return None
 
     def size(self, name):
         return len(self.project.lines(name)) if name in self.project.files else None

@@ -101,6 +101,7 @@ def _first_version(chance):
         for name, headers in SYSTEM.items()
     }
     commands = [Command(s, dirname(s), number % 2 == 0) for number, s in enumerate(SOURCES)]
+    commands.append(Command("db/table.c", "db_fast", is_fast=True))
     return Project(files, externals, commands)
 
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from typing import NamedTuple
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
@@ -114,6 +115,21 @@ def _rankings(case):
     ]
     columns = "from_directory to_directory include_count"
     yield _in_new("directories_that_include_each_other", columns, rows)
+
+    rows = [
+        (header, model.brought_lines(header))
+        for header in used
+        if model.brought_lines(header) and (header in model.own_files or model.is_named(header))
+    ]
+    yield _in_new("headers_that_bring_most", "header brought_lines", rows)
+
+    rows = [(h, count, model.rebuild_lines(h)) for h, count in used.items() if h in model.own_files]
+    yield _in_new("headers_that_rebuild_most", "header source_count rebuild_lines", rows)
+
+    lines = Counter()
+    for command in model.units:
+        lines[command.target] += model.weigh(model.read_by(command))
+    yield _in_new("cost_by_target", "target compiled_lines", lines.items())
 
     if not case.is_compiled:
         included = {line.header for line in model.taken | model.skipped}

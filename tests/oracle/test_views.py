@@ -1,6 +1,6 @@
 """The views against the model."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 
 def view(etl, name, columns, where="TRUE"):
@@ -51,4 +51,37 @@ def test_views_of_cost(etl, case):
         (*pair, len(lost), model.weigh(lost), model.weigh(lost, externals=False))
         for pair in model.own_includes()
         for lost in [model.lost_by_cut(*pair)]
+    }
+
+
+def test_each_source_has_its_own_graph(etl, case):
+    model = case.new
+    assert view(etl, "source_includes", "source, file, line, header") == {
+        (source, *line[:3]) for source in model.sources for line in model.obeyed_by(source)
+    }
+    lines_of = Counter((line.file, line.header) for line in model.taken)
+    assert view(etl, "include_costs", "file, header, repeat_count") == {
+        (*pair, lines_of[pair] - 1) for pair in model.own_includes()
+    }
+
+
+def test_what_a_header_brings_and_rebuilds(etl, case):
+    model = case.new
+    columns = "header, is_named, brought_lines, brought_project_lines, rebuild_lines"
+    assert view(etl, "header_impact", columns, "source_count > 0") == {
+        (h, model.is_named(h), *brought, model.rebuild_lines(h))
+        for h in model.headers
+        if model.rebuilt_by(h)
+        for brought in [(model.brought_lines(h), model.brought_lines(h, externals=False))]
+    }
+
+
+def test_each_command_is_a_unit(etl, case):
+    model = case.new
+    assert view(etl, "source_targets", "source, target") == {c[:2] for c in model.units}
+    columns = "source, target, header_count, total_lines, compiled_lines"
+    assert view(etl, "source_units", columns) == {
+        (*command[:2], len(read) - 1, model.weigh(read), model.weigh(read))
+        for command in model.units
+        for read in [model.read_by(command)]
     }
