@@ -67,6 +67,12 @@ def is_c_family(path: str) -> bool:
     return is_source(path) or extension(path) in HEADER_EXTENSIONS
 
 
+def is_own_header(source: str, header: str) -> bool:
+    """Whether a header of the project is the one that a source implements: a.h for a.cc."""
+    stems = {base_name(path).rpartition(".")[0] for path in (source, header)}
+    return is_source(source) and len(stems) == 1
+
+
 def is_system_header(spelling: str) -> bool:
     """Whether the compiler or the operating system is known to supply a header of this name."""
     folder, slash, _ = spelling.partition("/")

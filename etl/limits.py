@@ -24,6 +24,8 @@ COMMAND_BYTES = 1_000_000  # of one command, and again of all its response files
 RESPONSE_FILE_DEPTH = 16
 COMPILER_OUTPUT_BYTES = 100_000_000
 PREPROCESSOR_SECONDS = 60
+COMPILER_SECONDS = 600
+CACHE_BYTES = 500_000_000  # of all builds together
 
 # Of one file of C text: how deep its #if groups nest, and how many #include and #if lines it has.
 CONDITION_DEPTH = 256

@@ -61,6 +61,12 @@ def scan(text: str, name: str = "", numbers: Sequence[int] = ()) -> Listing:
     )
 
 
+def only_directives(text: str) -> str:
+    """Takes the text of a file, and gives it without its code."""
+    found = _DIRECTIVE.findall("\n" + without_comments(text))
+    return "".join(f"#{body.replace(SOFT_BREAK, '')}\n" for body in found)
+
+
 def _code_hash(code: str) -> str | None:
     """Leaves out directives and white space: a rename often changes the guard and the includes."""
     bare = "".join(_DIRECTIVE.sub("", code).split()).encode(errors="backslashreplace")

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from etl.records.changes import Changes
 from etl.records.listing import Directive
 from etl.records.snapshot import Origin
 
@@ -46,6 +47,7 @@ class Unit(Struct, omit_defaults=True):
     readings: list[int]
     forced: list[str]  # the headers that flags, or the compiler itself, put before the source
     error: str | None = None  # the readings then stop short
+    remedy: str | None = None  # for an error that building the project first would not mend
     target: str | None = None
     # The header that the command uses in precompiled form, and how many of the first readings
     # that stands for. The command that precompiles it has neither.
@@ -97,3 +99,4 @@ class Build(Struct, tag="build"):
     code_hashes: dict[str, str] = {}  # of the project's files, as a `Listing` has them
     other_dependencies: list[OtherDependency] = []
     reused_count: int = 0  # the units whose result came from the cache
+    changes: Changes | None = None  # only with --changes-since

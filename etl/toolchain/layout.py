@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,23 +13,28 @@ from etl.records.compiler import Layout
 
 # What CMake, Meson, Autoconf and GN leave at the top of a build folder.
 _BUILD_MARKS = ("CMakeCache.txt", "meson-info", "meson-private", "config.status", "args.gn")
+_BAZEL_MARKS = ("MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel")
 _CMAKE_SOURCES = re.compile(rb"^CMAKE_HOME_DIRECTORY:INTERNAL=([^\r\n]+)", re.MULTILINE)
 _FOLDERS_INSIDE_A_PROJECT = ("src", "source", "sources")
+_SOURCES_TO_COMPARE = 100
 
 
 def find_layout(
-    sources: Collection[str], directories: Collection[str], root: Path | None
+    database: Path, sources: Collection[str], directories: Collection[str], root: Path | None
 ) -> Layout:
     """Takes a build's sources, the directories of its commands, and the user's --root if any."""
-    source_paths = [Path(os.path.realpath(source)) for source in sources]
-    folders = [Path(os.path.realpath(directory)) for directory in directories]
+    folders = _real(directories)
     build = _nearest_with(_common(folders), _BUILD_MARKS)
+    source_folders = _real(map(_folder_of, sources))
     if root is None:
-        written = [path for path in source_paths if not (build and path.is_relative_to(build))]
-        root = _root(written or source_paths, folders, build)
-    elif not any(path.is_relative_to(root.resolve()) for path in source_paths):
-        raise EtlError(f"No source of the build is under --root {root}.")
-    root = root.resolve()
+        written = [f for f in source_folders if not (build and f.is_relative_to(build))]
+        root = _root(written or source_folders, folders, build, database.resolve().parent)
+        _require_no_copy(database, sources, root, folders)
+    else:
+        root = root.resolve()
+        configured = configured_sources(build) if build else None
+        if not any(f.is_relative_to(root) for f in [*source_folders, configured] if f):
+            raise EtlError(f"No source of the build is under --root {root}.")
     if build is None or root.is_relative_to(build) or not is_build_folder(build):
         return Layout(str(root), None)
     return Layout(str(root), str(build))
@@ -37,23 +42,10 @@ def find_layout(
 
 def is_build_folder(folder: Path) -> bool:
     """Tells if a build tool was configured in this folder, and the sources are somewhere else."""
-    is_marked = any(os.path.exists(folder / name) for name in _BUILD_MARKS)
-    return is_marked and not _is_source_folder(folder)
+    return _has(folder, _BUILD_MARKS) and not _has(folder, ("CMakeLists.txt", "configure"))
 
 
-def _root(sources: list[Path], directories: list[Path], build: Path | None) -> Path:
-    if build and (configured := _configured_sources(build)):
-        return _nearest_with(configured, [".git"]) or configured
-    top = _common([source.parent for source in sources])
-    if repository := _nearest_with(top, [".git"]):
-        return repository
-    # Make runs commands from the top of the project, or from its folders.
-    if top.is_relative_to(started_in := _common(directories)) and started_in.name:
-        top = started_in
-    return top.parent if top.name.lower() in _FOLDERS_INSIDE_A_PROJECT else top
-
-
-def _configured_sources(build: Path) -> Path | None:
+def configured_sources(build: Path) -> Path | None:
     """Gives the source folder that CMake or Meson was pointed at."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         if (cache := build / "CMakeCache.txt").is_file():
@@ -63,8 +55,53 @@ def _configured_sources(build: Path) -> Path | None:
     return None
 
 
-def _is_source_folder(folder: Path) -> bool:
-    return any((folder / name).is_file() for name in ("CMakeLists.txt", "configure"))
+def _root(sources: list[Path], directories: list[Path], build: Path | None, home: Path) -> Path:
+    """Takes the folders of the sources, and `home`, the folder of the database."""
+    if build and (configured := configured_sources(build)):
+        return _nearest_with(configured, [".git"]) or configured
+    sources = _without_downloads(sources)
+    top = _common(sources)
+    for start in (top, home):
+        found = _nearest_with(start, [".git"]) or _nearest_with(start, _BAZEL_MARKS)
+        if found and any(folder.is_relative_to(found) for folder in sources):
+            return found
+    # Make runs commands from the top of the project, or from its folders.
+    if top.is_relative_to(started_in := _common(directories)) and started_in.name:
+        top = started_in
+    return top.parent if top.name.lower() in _FOLDERS_INSIDE_A_PROJECT else top
+
+
+def _without_downloads(folders: list[Path]) -> list[Path]:
+    """Bazel, Conan and CPM keep the sources of other projects in ~/.cache or a folder like it."""
+    shared = len(Path(os.path.commonpath(folders)).parts)
+    own = [f for f in folders if not any(n.startswith((".", "_bazel_")) for n in f.parts[shared:])]
+    return own or folders
+
+
+def _require_no_copy(
+    database: Path, sources: Collection[str], root: Path, directories: list[Path]
+) -> None:
+    """A database has absolute paths, so in a copy of a checkout it still means the original."""
+    place = database.resolve()
+    if place.parent in directories:
+        return
+    paths = _real(sorted(sources)[:_SOURCES_TO_COMPARE])
+    names = [path.relative_to(root) for path in paths if path.is_relative_to(root)]
+    for copy in place.parents:
+        others = [name for name in names if os.path.realpath(copy / name) != str(root / name)]
+        if sum(os.path.isfile(copy / name) for name in others) > len(names) / 2:
+            raise EtlError(
+                f"{database} lies in {copy}, but its commands compile the files of {root}. "
+                f"Configure the copy afresh, or give --root {root} to load the original."
+            )
+
+
+def _folder_of(source: str) -> str:
+    return os.path.dirname(os.path.realpath(source) if os.path.islink(source) else source)
+
+
+def _real(paths: Iterable[str]) -> list[Path]:
+    return [Path(os.path.realpath(path)) for path in sorted(set(paths))]
 
 
 def _common(folders: list[Path]) -> Path:
@@ -74,7 +111,8 @@ def _common(folders: list[Path]) -> Path:
 
 
 def _nearest_with(start: Path, names: Collection[str]) -> Path | None:
-    for folder in (start, *start.parents):
-        if any(os.path.exists(folder / name) for name in names):
-            return folder
-    return None
+    return next((folder for folder in (start, *start.parents) if _has(folder, names)), None)
+
+
+def _has(folder: Path, names: Collection[str]) -> bool:
+    return any(os.path.exists(folder / name) for name in names)

@@ -15,6 +15,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
+NOT_FILES = ("<built-in>", "<command-line>", "<command line>")
+
 _NAME = rb'"((?:[^"\\\n]++|\\.)*+)"'
 _CHANGE_OF_FILE = re.compile(rb'\n#(?= \d+ "(?:[^"\\\n]++|\\.)*+" [12])')
 _MARKER = re.compile(rb"\n# (\d{1,10}) " + _NAME + rb"( [12])?")
@@ -41,13 +45,13 @@ class Echo(NamedTuple):
     is_next: bool  # `#include_next`
 
 
-class Piece(NamedTuple):
-    """What the output says between one change of file and the next."""
+class Piece(Struct, eq=False, gc=False):
+    """What the output says between one change of file and the next. Pieces compare by identity."""
 
     step: Literal["start", "enter", "return"]
     name: str  # of the file, as the compiler spells it; may be `<built-in>`
-    last_name: str  # which its last marker gives
-    line_count: int
+    is_before_source: bool  # it ends among the macros and headers that flags put first
+    line_count: int  # without the definitions of macros, which -dD and GCC's -g3 add
     echoes: tuple[Echo, ...]
     ends_with_echo: bool  # a file that is entered next is then the one that it names
 
@@ -76,11 +80,15 @@ def read_piece(text: bytes) -> Piece | None:
         keyword, bracket, spelling = found.groups()
         is_next = keyword == b"include_next"
         echoes.append(Echo(line, os.fsdecode(spelling), bracket == b'"', is_next))
+    is_before_source = _name(_last_marker(text, 0, len(text)) or first) in NOT_FILES
+    if is_before_source:
+        echoes = []  # Clang repeats each -include as a directive
+    definitions = text.count(b"\n#define ") + text.count(b"\n#undef ")
     return Piece(
         step="enter" if first[3] == b" 1" else "return" if first[3] else "start",
         name=_name(first),
-        last_name=_name(_last_marker(text, 0, len(text)) or first),
-        line_count=sum(block.count(b"\n") for block in code_blocks(text)),
+        is_before_source=is_before_source,
+        line_count=sum(block.count(b"\n") for block in code_blocks(text)) - definitions,
         echoes=tuple(echoes),
         ends_with_echo=bool(echoes and _ONLY_MARKERS.fullmatch(text, after_last)),
     )

@@ -1,174 +1,214 @@
-"""Follows the preprocessor through one translation unit, from file to file."""
+"""Turns the preprocessor's output for one unit into the files that it read, and their includes."""
 
 import filecmp
 import os
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct, structs
 
 from etl.records.compiler import Include, Reading
 from etl.toolchain import flags
 from etl.toolchain.commands import Command
 from etl.toolchain.output import Echo, Piece, read_piece, split_pieces
+from etl.toolchain.replay import Replay, Visit, replay
 from etl.toolchain.running import Finished
-from etl.toolchain.search_path import Disk, SearchPath
+from etl.toolchain.search_path import Disk, SearchPath, read_search_path
+from etl.toolchain.secrets import without_values
 
 # -v lists the search path. -w keeps -Werror from failing on flags that -E has no use for.
-PREPROCESS = ("-E", "-dI", "-v", "-w")
+# The last -MF wins, so no flag that we missed can have a dependency file written.
+PREPROCESS = ("-E", "-dI", "-v", "-w", "-MD", "-MF", os.devnull)
 
-_NOT_FILES = ("<built-in>", "<command-line>", "<command line>")
 _NOT_UNDERSTOOD = "the compiler's output is not that of GCC or Clang under -E -dI"
+_REMEMBERED_VISITS = 200_000
+
+# A spelling that was looked for, and the folder that was tried before the search path, if any.
+Search: TypeAlias = tuple[str, str | None]
+
+
+class TracedFile(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
+    """A reading, with how the compiler came by its files."""
+
+    reading: Reading
+    name: str  # the file's absolute path as the compiler spells it, with links as they are
+    searches: tuple[Search, ...]
 
 
 class Trace(NamedTuple):
-    """A `Unit` whose readings have no numbers yet."""
+    """What the preprocessor did for one command."""
 
-    source: str
-    readings: list[Reading]
+    files: list[TracedFile]  # in the order in which it finished them, so the source is last
     forced: list[str]
-    error: str | None
+    search_path: SearchPath
+    error: str | None = None
+    # Whether our own search finds each file that the compiler found. A header map can prevent it.
+    is_explained: bool = True
+    is_reused: bool = False  # it came from the cache
+
+    @property
+    def source(self) -> str:
+        """The source's real path."""
+        return self.files[-1].reading.file
+
+    @property
+    def readings(self) -> list[Reading]:
+        """Each pass through a file, in the order of `files`."""
+        return [file.reading for file in self.files]
+
+    @property
+    def names(self) -> set[str]:
+        """The absolute path of each file that was read, as the compiler spells it."""
+        return {file.name for file in self.files}
+
+
+class _Resolved(NamedTuple):
+    file: TracedFile
+    skipped: frozenset[str | None]  # what our search gives for the includes that were not entered
+    is_explained: bool
 
 
 class Tracer:
-    """Traces the units of one build. It reads and keeps once what they have in common."""
+    """Traces the units of one build. It reads and keeps once what they have in common.
+
+    Its methods take what a command gave under the flags PREPROCESS. Any thread may call them.
+    """
 
     def __init__(self) -> None:
         self._disk = Disk()
         self._pieces: dict[tuple[int, int], Piece | None] = {}
-        self._readings: dict[Reading, Reading] = {}
+        self._files: dict[TracedFile, TracedFile] = {}
+        self._search_paths: dict[SearchPath, SearchPath] = {}
+        self._resolved = lru_cache(_REMEMBERED_VISITS)(self._resolve)
 
     def trace(self, command: Command, finished: Finished) -> Trace:
-        """Takes what a command gave under the flags PREPROCESS. Any thread may call this."""
-        pieces = [self._piece(text) for text in split_pieces(finished.output)]
-        search_path = SearchPath(finished.messages, command.directory, self._disk)
-        walk = _Walk(command, search_path, self._disk)
-        for piece in filter(None, pieces):
-            walk.take(piece)
-        if finished.output:
-            is_sound = all(pieces) and walk.is_sound()
-        else:  # plain assembler is not preprocessed, and rightly gives nothing
-            is_sound = command.source.endswith("s")
-        readings = [self._readings.setdefault(reading, reading) for reading in walk.finish()]
-        error = finished.error or (None if is_sound else _NOT_UNDERSTOOD)
-        return Trace(walk.source, readings, sorted(walk.forced), error)
+        """Gives the trace of a command."""
+        pieces = list(map(self._piece, split_pieces(finished.output)))
+        return self._trace(command, finished, pieces)[0]
+
+    def trace_with_text(
+        self, command: Command, finished: Finished
+    ) -> tuple[Trace, list[tuple[int, Piece, bytes]]]:
+        """Also gives each piece in order, with its file's position in the trace and its text."""
+        texts = list(split_pieces(finished.output))
+        pieces = list(map(self._piece, texts))
+        trace, replayed = self._trace(command, finished, pieces)
+        positions = {visit: position for position, visit in enumerate(replayed.visits)}
+        readable = ((piece, text) for piece, text in zip(pieces, texts, strict=True) if piece)
+        owned = zip(replayed.owners, readable, strict=True)
+        return trace, [(positions[owner], piece, text) for owner, (piece, text) in owned]
 
     def _piece(self, text: bytes) -> Piece | None:
         key = len(text), hash(text)  # the texts themselves would fill the memory
-        if key not in self._pieces:
-            self._pieces[key] = read_piece(text)
-        return self._pieces[key]
+        try:
+            return self._pieces[key]
+        except KeyError:
+            return self._pieces.setdefault(key, read_piece(text))
 
+    def _trace(
+        self, command: Command, finished: Finished, pieces: list[Piece | None]
+    ) -> tuple[Trace, Replay]:
+        directory = command.directory
+        search_path = read_search_path(finished.messages, directory)
+        search_path = self._search_paths.setdefault(search_path, search_path)
+        replayed = replay(filter(None, pieces), command.source)
+        resolved = [
+            self._resolved(search_path, directory, visit.name, visit.reached_by, *visit.parts)
+            for visit in replayed.visits
+        ]
+        files = [each.file for each in resolved]
+        entered = {file.reading.file for file in files}
+        # Only a file that was entered can be skipped, which checks the search.
+        is_explained = all(each.is_explained and each.skipped <= entered for each in resolved)
+        if not is_explained:
+            files = list(_mended(files, replayed.visits, command))
 
-@dataclass(slots=True)
-class _OpenFile:
-    path: str
-    folder: str  # as the compiler spells it, which differs if the file is a symlink
-    reached_by: Echo | None = None
-    line_count: int = 0
-    includes: list[Include] = field(default_factory=list)
-    # Markers that entered no file: Clang's <built-in>, or those in text that was preprocessed once.
-    false_entries: int = 0
-
-
-class _Walk:
-    """The preprocessor's stack of open files, replayed."""
-
-    def __init__(self, command: Command, search_path: SearchPath, disk: Disk) -> None:
-        self.source = disk.real_path(command.directory, command.source)
-        self.forced: set[str] = set()
-        self._command = command
-        self._search_path = search_path
-        self._disk = disk
-        self._stack = [_OpenFile(self.source, os.path.dirname(command.path))]
-        self._readings: list[Reading] = []
-        self._entered = {self.source}
-        self._in_brackets: dict[str, str] = {}  # <name> means the same file all through a unit
-        self._waiting: Echo | None = None  # until the next piece shows if it is entered
-        self._is_before_source = False
-        self._has_unexplained_entry = False
-
-    def take(self, piece: Piece) -> None:
-        """Takes the next piece of the output."""
-        if piece.step == "enter":
-            self._enter(piece.name)
-        elif piece.step == "return":
-            self._leave()
-        current = self._stack[-1]
-        current.line_count += piece.line_count
-        self._is_before_source = len(self._stack) == 1 and piece.last_name in _NOT_FILES
-        if not self._is_before_source:
-            echoes = list(piece.echoes)
-            self._waiting = echoes.pop() if piece.ends_with_echo else None
-            for echo in echoes:
-                self._add(echo, self._skipped_header(echo))
-
-    def is_sound(self) -> bool:
-        """Tells if every file was left again, and the compiler showed the includes at all."""
-        has_includes = bool(self._stack[0].includes) or any(r.includes for r in self._readings)
-        return len(self._stack) == 1 and (has_includes or not self._has_unexplained_entry)
-
-    def finish(self) -> list[Reading]:
-        """Closes the files that are still open, completes `forced`, and gives all readings."""
-        while self._stack:
-            self._close()
+        if finished.output:
+            is_sound = all(pieces) and replayed.is_sound
+        else:  # plain assembler is not preprocessed, and rightly gives nothing
+            is_sound = command.source.endswith("s")
+        error = finished.error or (None if is_sound else _NOT_UNDERSTOOD)
+        headers = zip(files[:-1], replayed.visits, strict=False)
+        forced = {file.reading.file for file, visit in headers if not visit.reached_by}
         # A forced header that an earlier one has pulled in leaves no marker.
-        for flag in flags.grouped(self._command.arguments):
-            if flags.name_of(flag) == "-include":
-                echo = Echo(0, flag[-1], is_quoted=True, is_next=False)
-                if header := self._search_path.find(echo, self._command.directory):
-                    self.forced |= {header} & self._entered
-        return self._readings
+        for name in flags.forced_headers(command.arguments):
+            if (header := search_path.find(name, directory, self._disk)) and header in entered:
+                forced.add(header)
+            else:
+                is_explained = False
+        return Trace(files, sorted(forced), search_path, error, is_explained), replayed
 
-    def _enter(self, name: str) -> None:
-        echo, self._waiting = self._waiting, None
-        if name in _NOT_FILES or not (echo or self._is_before_source):
-            self._stack[-1].false_entries += 1
-            self._has_unexplained_entry |= name not in _NOT_FILES
-            return
-        path = self._disk.real_path(self._command.directory, name)
-        if echo is None:
-            self.forced.add(path)
+    def _resolve(
+        self,
+        search_path: SearchPath,
+        directory: str,
+        name: str,
+        reached_by: Echo | None,
+        *parts: Piece | str,
+    ) -> _Resolved:
+        """Finds the file that each include of one visit means."""
+        disk, name = self._disk, os.path.join(directory, name)
+        path, folder = disk.real_path(name), os.path.dirname(name)
+        includes, searches, skipped, is_explained = [], [], set(), True
+        for echo, entered in _echoes(parts):
+            beside = folder if echo.is_quoted else None
+            if echo.is_next and reached_by:
+                header = search_path.find_next(echo.spelling, path, reached_by, disk)
+            else:
+                header = search_path.find(echo.spelling, beside, disk)
+            if entered is None:
+                skipped.add(header)
+            else:
+                found, header = header, disk.real_path(os.path.join(directory, entered))
+                is_explained &= found == header or echo.is_next
+            includes.append(Include(echo.line, echo.spelling, echo.is_next, header))
+            searches.append((echo.spelling, beside))
+            if echo.is_next and beside:
+                searches.append((echo.spelling, None))
+        line_count = sum(part.line_count for part in parts if isinstance(part, Piece))
+        file = TracedFile(Reading(path, line_count, tuple(includes)), name, tuple(searches))
+        return _Resolved(self._files.setdefault(file, file), frozenset(skipped), is_explained)
+
+
+def _echoes(parts: Sequence[Piece | str]) -> list[tuple[Echo, str | None]]:
+    """Gives each echo of a visit, with the name of the file that it entered, if it did."""
+    echoes: list[tuple[Echo, str | None]] = []
+    for part in parts:
+        if isinstance(part, Piece):
+            echoes += ((echo, None) for echo in part.echoes)
         else:
-            self._add(echo, path)
-            if not (echo.is_quoted or echo.is_next):
-                self._in_brackets[echo.spelling] = path
-        self._entered.add(path)
-        self._stack.append(_OpenFile(path, self._disk.folder(self._command.directory, name), echo))
+            echoes[-1] = echoes[-1][0], part
+    return echoes
 
-    def _leave(self) -> None:
-        self._skip_waiting()
-        if self._stack[-1].false_entries:
-            self._stack[-1].false_entries -= 1
-        elif len(self._stack) > 1:
-            self._close()
 
-    def _close(self) -> None:
-        self._skip_waiting()
-        file = self._stack.pop()
-        self._readings.append(Reading(file.path, file.line_count, tuple(file.includes)))
+def _mended(files: list[TracedFile], visits: list[Visit], command: Command) -> Iterator[TracedFile]:
+    """Gives the files again, with another answer wherever a skipped header was never entered."""
+    entered = sorted({file.reading.file for file in files})
+    # A name in brackets means the same file all through a unit.
+    in_brackets = {
+        echo.spelling: file.reading.file
+        for file, visit in zip(files, visits, strict=True)
+        if (echo := visit.reached_by) and not (echo.is_quoted or echo.is_next)
+    }
 
-    def _skip_waiting(self) -> None:
-        if self._waiting:
-            self._add(self._waiting, self._skipped_header(self._waiting))
-            self._waiting = None
+    def mended(include: Include) -> Include:
+        if include.header in known:
+            return include
+        if header := in_brackets.get(include.spelling) or _same_file(include.header, entered):
+            return structs.replace(include, header=header)
+        spelling = without_values(include.spelling, command.arguments)
+        return structs.replace(include, spelling=spelling, header=None)
 
-    def _add(self, echo: Echo, header: str | None) -> None:
-        include = Include(echo.line, echo.spelling, echo.is_next, header)
-        self._stack[-1].includes.append(include)
+    known = set(entered)
+    for file in files:
+        includes = tuple(map(mended, file.reading.includes))
+        yield structs.replace(file, reading=structs.replace(file.reading, includes=includes))
 
-    def _skipped_header(self, echo: Echo) -> str | None:
-        """Only a file that was entered before can be skipped, which checks the search."""
-        includer = self._stack[-1]
-        if echo.is_next and len(self._stack) > 1:
-            reached_by = includer.reached_by or echo
-            found = self._search_path.find_next(echo.spelling, includer.path, reached_by)
-        elif not echo.is_quoted and echo.spelling in self._in_brackets:
-            return self._in_brackets[echo.spelling]
-        else:
-            found = self._search_path.find(echo, includer.folder)
-        if found is None or found in self._entered:
-            return found
-        # To `#pragma once` a hard link is the same file, and in GCC so is an exact copy.
-        with suppress(OSError):
-            return next((p for p in sorted(self._entered) if filecmp.cmp(p, found, False)), None)
-        return None
+
+def _same_file(path: str | None, others: list[str]) -> str | None:
+    """To `#pragma once` a hard link is the same file, and in GCC so is an exact copy."""
+    with suppress(OSError):
+        return path and next((other for other in others if filecmp.cmp(other, path, False)), None)
+    return None

@@ -7,17 +7,22 @@ from pathlib import Path
 
 from etl import limits
 from etl.errors import DamagedDocumentError
-from etl.toolchain import system_text
+from etl.toolchain import flags, system_text
 
 # `shlex` reads a character at a time, which takes seconds on the commands of a large build.
 _QUOTED = r"""\\(.)|"((?:[^"\\]|\\.)*+)"|'([^']*+)'"""
 _WORD = re.compile(rf"""((?:[^\s"'\\]++|{_QUOTED})+)|\S""", re.DOTALL | re.ASCII)
 _QUOTED_PART = re.compile(_QUOTED, re.DOTALL)
+_QUOTE_OR_ESCAPE = re.compile(r"""["'\\]""")
+_PLAIN_WORD = re.compile(r"\S+", re.ASCII)
+_COMMENT_OR_CONTINUATION = re.compile(r"^[ \t]*#.*|\\\r?\n", re.MULTILINE)
 _ESCAPE_IN_QUOTES = re.compile(r"""\\([\\"$`])""")
 
 
 def split(text: str) -> list[str]:
     """Gives the words of a command, with quotes and backslashes read as a POSIX shell does."""
+    if not _QUOTE_OR_ESCAPE.search(text):
+        return _PLAIN_WORD.findall(text)
     words = []
     for match in _WORD.finditer(text):
         if match[1] is None:
@@ -31,29 +36,56 @@ def _unquoted(part: re.Match[str]) -> str:
     return escaped or in_single_quotes or _ESCAPE_IN_QUOTES.sub(r"\1", in_double_quotes)
 
 
-def with_response_files(words: Iterable[str], directory: str) -> list[str]:
-    """Gives the words with each `@file` replaced by what the file holds, as compilers do."""
-    bytes_left = limits.COMMAND_BYTES
+def with_files_of_flags(words: list[str], directory: str) -> list[str]:
+    """Gives the words with each `@file`, and Clang's `--config ./file`, replaced by its flags."""
+    if not any(word.startswith(("@", "--config")) for word in words):
+        return words
+    files = _Files()
+    configured: list[str] = []  # Clang puts these first
+    others: list[str] = []
+    for flag in flags.grouped(list(files.expanded(words, directory))):
+        path = flags.path_in(flag[-1])
+        # Without a slash, the name is one of a file that is installed with the compiler.
+        if flag[0].partition("=")[0] == "--config" and "/" in path:
+            configured += files.expanded([f"@{path}"], directory, is_configuration=True)
+        else:
+            others += flag
+    return configured + others
 
-    def expand(words: Iterable[str], depth: int) -> Iterator[str]:
-        nonlocal bytes_left
+
+class _Files:
+    """Reads one command's files of flags, within the limits."""
+
+    def __init__(self) -> None:
+        self._bytes_left = limits.COMMAND_BYTES
+
+    def expanded(
+        self, words: Iterable[str], folder: str, depth: int = 0, *, is_configuration: bool = False
+    ) -> Iterator[str]:
         for word in words:
             if not word.startswith("@"):
                 yield word
                 continue
-            path = os.path.join(directory, word[1:])
-            if not os.path.isfile(path):
-                raise DamagedDocumentError(f"its response file {word[1:]} does not exist")
             if depth == limits.RESPONSE_FILE_DEPTH:
                 raise DamagedDocumentError(f"its response files nest more than {depth} deep")
-            bytes_left -= os.path.getsize(path)
-            if bytes_left < 0:
-                raise DamagedDocumentError(
-                    f"its response files hold more than {limits.COMMAND_BYTES:,} bytes"
-                )
-            text = system_text.from_file(Path(path).read_bytes())
-            if "\0" in text:
-                raise DamagedDocumentError(f"its response file {word[1:]} is binary, or UTF-16")
-            yield from expand(split(text), depth + 1)
+            text, inner = self._text(word[1:], folder), folder
+            if is_configuration:
+                inner = os.path.dirname(os.path.join(folder, word[1:]))
+                text = _COMMENT_OR_CONTINUATION.sub("", text)
+            found = (each.replace("<CFGDIR>", inner) for each in split(text))
+            yield from self.expanded(found, inner, depth + 1, is_configuration=is_configuration)
 
-    return list(expand(words, 0))
+    def _text(self, name: str, folder: str) -> str:
+        path = os.path.join(folder, name)
+        if not os.path.isfile(path):
+            if name.endswith(".modmap"):
+                return ""  # CMake writes it during the build, and it only says where modules are
+            raise DamagedDocumentError(f"its response file {name} does not exist")
+        self._bytes_left -= os.path.getsize(path)
+        if self._bytes_left < 0:
+            limit = limits.COMMAND_BYTES
+            raise DamagedDocumentError(f"its response files hold more than {limit:,} bytes")
+        text = system_text.from_file(Path(path).read_bytes())
+        if "\0" in text:
+            raise DamagedDocumentError(f"its response file {name} is binary, or UTF-16")
+        return text

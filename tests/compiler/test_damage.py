@@ -58,7 +58,8 @@ def test_a_damaged_database_or_response_file(tmp_path, name):
         (tmp_path / name).write_bytes(damaged(sound[name].encode(), chance))
         try:
             if commands := read_commands(tmp_path / "c.json"):
-                find_layout([c.path for c in commands], [c.directory for c in commands], None)
+                directories = [c.directory for c in commands]
+                find_layout(tmp_path / "c.json", [c.path for c in commands], directories, None)
             assert not any("\0" in word for c in commands for word in c.arguments)
             outcomes.add("refused" if any(c.error for c in commands) else "read")
         except EtlError:
@@ -81,7 +82,7 @@ def test_damaged_output(tmp_path, monkeypatch, compiler):
         read_output(finished.output, lambda name: (name, True))
         monkeypatch.setattr(Compilers, "run", lambda *_, finished=finished: finished)
         try:
-            build = read_build(database, None, lambda *_: nullcontext(lambda _: None))
+            build = read_build(database, None, lambda *_: nullcontext(lambda _: None), cached=False)
         except EtlError:
             outcomes.add("refused")
         else:

@@ -1,40 +1,28 @@
 """Runs a compilation database through the preprocessor, and collects what that saw."""
 
 import hashlib
-import json
 import os
-import re
-from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from etl import limits
-from etl.c_text.directives import scan
-from etl.errors import DamagedDocumentError, EtlError
-from etl.records.compiler import Build, Layout, Reading, Unit
-from etl.records.listing import Listing
+from etl.errors import EtlError
+from etl.extract.compiler import dependencies
+from etl.extract.compiler.timing import Timed, time_units
+from etl.extract.compiler.units import Units
+from etl.records.compiler import Build
 from etl.records.progress import Progress
 from etl.records.snapshot import Origin
-from etl.toolchain import system_text
-from etl.toolchain.commands import Command, read_commands
+from etl.toolchain import entries, system_text
+from etl.toolchain.cache.texts import Texts
+from etl.toolchain.commands import read_commands
 from etl.toolchain.layout import find_layout
-from etl.toolchain.running import Compilers, Finished
-from etl.toolchain.tracing import PREPROCESS, Trace, Tracer
+from etl.toolchain.preprocessing import preprocess
+from etl.toolchain.running import Compilers
 
-_FIRST_ENTRY = re.compile(r'\s*\[\s*\{\s*"(directory|file|command|arguments|output)"')
-
-
-def is_compilation_database(path: Path) -> bool:
-    """Tells if the path is a file for `read_build`, by its name or its first entry."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        start = file.read(200)
-    text = start.decode(json.detect_encoding(start), "ignore")
-    return path.name == "compile_commands.json" or bool(_FIRST_ENTRY.match(text))
+is_compilation_database = entries.is_compilation_database
 
 
 def read_build(
@@ -52,69 +40,66 @@ def read_build(
     """
     if not (commands := read_commands(path)):
         raise EtlError(f"{path} has no command that compiles C, C++ or assembler.")
-    layout = find_layout({c.path for c in commands}, {c.directory for c in commands}, root)
-    origin = Origin(str(path.resolve()), os.path.basename(layout.root), "", other_graphs=0)
+    directories = {command.directory for command in commands}
+    layout = find_layout(path, {command.path for command in commands}, directories, root)
+    tree = {layout.root, layout.build_folder or layout.root, *directories}
+    cache = path if cached else None
+    texts = Texts(cache)
 
-    numbers: dict[Reading, int] = {}
-    units = []
-    traces = _traces(commands, jobs, progress)
-    for command, (source, readings, forced, error) in zip(commands, traces, strict=True):
-        positions = [numbers.setdefault(reading, len(numbers)) for reading in readings]
-        units.append(Unit(source, positions, forced, error, command.target))
+    with (
+        Compilers(jobs=jobs, protected=tree) as compilers,
+        progress("Preprocessing", len(commands)) as advance,
+    ):
+        traces = preprocess(cache, commands, compilers, advance, texts)
+    maker = Units(commands, layout, texts)
+    made = [(c, t, unit) for c, t in zip(commands, traces, strict=True) for unit in maker.of(c, t)]
+    units, readings = [unit for _, _, unit in made], list(maker.readings)
     if all(unit.error for unit in units):
-        raise EtlError(
-            f"No source of {path} could be preprocessed. {units[0].source}: {units[0].error}"
-        )
+        cause = f"{units[0].source}: {units[0].error}. {units[0].remedy or ''}".rstrip()
+        raise EtlError(f"No source of {path} could be preprocessed. {cause}")
+    if timed:
+        sound = [Timed(command, unit) for command, _, unit in made if not unit.error]
+        with Compilers(limits.COMPILER_SECONDS, jobs, tree) as compilers:
+            time_units(sound, readings, compilers, progress)
 
-    listings = _listings(numbers, units, layout)
-    directives = {path: listing.includes for path, listing in listings.items()}
-    hashes = {path: listing.code_hash for path, listing in listings.items() if listing.code_hash}
-    build = _as_valid_text(Build(origin, layout, units, list(numbers), directives, hashes))
-    seen = build.layout, build.units, build.readings, build.directives, build.code_hashes
-    build.origin.digest = hashlib.sha256(msgspec.msgpack.encode(seen)).hexdigest()
+    origin = Origin(str(path.resolve()), os.path.basename(layout.root), "", other_graphs=0)
+    build = Build(origin, layout, units, readings, directives={})
+    _add_listings(build, texts)
+    build.other_dependencies = sorted(
+        dependencies.in_texts({reading.file for reading in readings}, texts)
+        | dependencies.linked_folders([(unit, t.search_path) for _, t, unit in made], layout)
+    )
+    texts.save()
+    build = _with_digest(build)
+    build.reused_count = sum(trace.is_reused for trace in traces)
     return build
 
 
-def _traces(commands: list[Command], jobs: int | None, progress: Progress) -> list[Trace]:
-    tracer = Tracer()
-
-    def trace(command: Command) -> Trace:
-        if command.error:
-            return tracer.trace(command, Finished(b"", "", command.error))
-        return tracer.trace(command, compilers.run(command.asking(*PREPROCESS), command.directory))
-
-    traces = []
-    with Compilers(jobs=jobs) as compilers, progress("Preprocessing", len(commands)) as advance:
-        for result in compilers.map(trace, commands):
-            traces.append(result)
-            advance(1)
-    return traces
-
-
-def _listings(readings: Iterable[Reading], units: list[Unit], layout: Layout) -> dict[str, Listing]:
+def _add_listings(build: Build, texts: Texts) -> None:
     """The preprocessor shows neither conditions nor the lines that it skips. The text does."""
-    own = {reading.file for reading in readings if layout.is_inside(reading.file)}
-    found = {}
-    for path in map(Path, sorted(own | {unit.source for unit in units})):
-        with suppress(OSError, DamagedDocumentError):
-            if path.is_file() and path.stat().st_size <= limits.DOCUMENT_BYTES:
-                text = system_text.from_file(path.read_bytes())
-                found[str(path)] = scan(text, path.name)
-    return found
+    own = set(filter(build.layout.is_inside, {reading.file for reading in build.readings}))
+    sources = {source for unit in build.units for source in (unit.source, *unit.members)}
+    for path in sorted(own | sources):
+        if listing := texts.listing(path):
+            build.directives[path] = listing.includes
+            if listing.code_hash:
+                build.code_hashes[path] = listing.code_hash
 
 
-def _as_valid_text(build: Build) -> Build:
-    """A file's name may hold any bytes, but JSON and databases take only Unicode."""
-
-    def escaped(value: Any) -> Any:
-        if isinstance(value, str):
-            return system_text.to_unicode(value)
-        if isinstance(value, dict):
-            return {escaped(key): escaped(item) for key, item in value.items()}
-        return list(map(escaped, value)) if isinstance(value, list | tuple) else value
-
+def _with_digest(build: Build) -> Build:
     try:
-        msgspec.msgpack.encode(build)
+        seen = msgspec.msgpack.encode(msgspec.structs.replace(build, origin=None))
+        build.origin.source.encode()
     except UnicodeEncodeError:
-        return msgspec.convert(escaped(msgspec.to_builtins(build)), Build)
+        return _with_digest(msgspec.convert(_as_valid_text(msgspec.to_builtins(build)), Build))
+    build.origin.digest = hashlib.sha256(seen).hexdigest()
     return build
+
+
+def _as_valid_text(value: Any) -> Any:
+    """A file's name may hold any bytes, but JSON and databases take only Unicode."""
+    if isinstance(value, str):
+        return system_text.to_unicode(value)
+    if isinstance(value, dict):
+        return {_as_valid_text(key): _as_valid_text(item) for key, item in value.items()}
+    return list(map(_as_valid_text, value)) if isinstance(value, list | tuple) else value
