@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from etl.errors import EtlError
 from etl.extract.compiler import dependencies
 from etl.extract.compiler.timing import Timed, time_units
 from etl.extract.compiler.units import Units
+from etl.extract.history import read_changes
 from etl.records.compiler import Build
 from etl.records.progress import Progress
 from etl.records.snapshot import Origin
@@ -33,15 +35,20 @@ def read_build(
     timed: bool = False,
     cached: bool = True,
     jobs: int | None = None,
+    changes_since: date | None = None,
 ) -> Build:
     """Runs the commands of a compilation database.
 
-    The other arguments are the user's --root, --time, --no-cache and --jobs.
+    The other arguments are the user's --root, --time, --no-cache, --jobs and --changes-since.
     """
     if not (commands := read_commands(path)):
         raise EtlError(f"{path} has no command that compiles C, C++ or assembler.")
     directories = {command.directory for command in commands}
-    layout = find_layout(path, {command.path for command in commands}, directories, root)
+    sources = {command.path for command in commands}
+    layout = find_layout(path, sources, directories, root)
+    changes = None
+    if changes_since:  # first, so that a shallow clone is refused before the long wait
+        changes = read_changes(layout.root, changes_since, set(map(os.path.realpath, sources)))
     tree = {layout.root, layout.build_folder or layout.root, *directories}
     cache = path if cached else None
     texts = Texts(cache)
@@ -63,7 +70,7 @@ def read_build(
             time_units(sound, readings, compilers, progress)
 
     origin = Origin(str(path.resolve()), os.path.basename(layout.root), "", other_graphs=0)
-    build = Build(origin, layout, units, readings, directives={})
+    build = Build(origin, layout, units, readings, directives={}, changes=changes)
     _add_listings(build, texts)
     build.other_dependencies = sorted(
         dependencies.in_texts({reading.file for reading in readings}, texts)
