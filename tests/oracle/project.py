@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from collections import Counter
 from posixpath import basename, dirname
 from typing import NamedTuple
 
@@ -71,7 +72,15 @@ class Project(NamedTuple):
 def two_versions(seed):
     chance = random.Random(seed)
     old = _first_version(chance)
-    return {"old": old, "new": _next_version(chance, old)}
+    versions = {"old": old, "new": _next_version(chance, old)}
+    # Doxygen does not show whether it took a conditional line whose header another line includes.
+    for file in (file for project in versions.values() for file in project.files.values()):
+        counts = Counter(include.header for include in file.includes)
+        file.includes[:] = [
+            Include(header, None if test == "ifndef" and counts[header] > 1 else test)
+            for header, test in file.includes
+        ]
+    return versions
 
 
 def _first_version(chance):

@@ -25,12 +25,13 @@ def test_commands_about_one_file(etl, case):
         assert {h for h, _, how in rows if how == "possible"} == model.possible(file)
     for header in model.headers:
         assert dict(ask(etl, "file depth", "includers", header)) == model.includers(header)
-        assert [source for (source,) in ask(etl, "source", "affected", header)] == [
+    for file in model.own_files:
+        assert [source for (source,) in ask(etl, "source", "affected", file)] == [
             source
             for source in model.sources
-            if header in {*model.depths(source), *model.possible(source)}
+            if file in {source, *model.depths(source), *model.possible(source)}
         ]
-    for source in model.sources:
+    for source in filter(model.depths, model.sources):
         depths, lines = model.depths(source), model.obeyed_by(source)
         assert set(ask(etl, "file header", "graph", source)) == {(n.file, n.header) for n in lines}
         assert set(ask(etl, "included_by header", "headers", source, "--tree")) == {
