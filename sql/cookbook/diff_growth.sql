@@ -95,6 +95,8 @@ listed AS MATERIALIZED (
         place
     FROM ranked
     WHERE place <= 20
+    ORDER BY place
+    LIMIT 40 -- or Postgres expects thousands, and spends seconds on compiling the query
 ),
 
 -- What each of them pulls in, in either snapshot, with the header's label in the new one.
