@@ -30,6 +30,9 @@ Remark: TypeAlias = Literal[
     "no file in both",
     "other kind of input",
     "other listings",
+    "commands not known",
+    "unity regrouped",
+    "weights are of sources alone",
 ]
 
 

@@ -50,7 +50,20 @@ _REMARKS: dict[Remark, str] = {
         "see the same externals, so only the project's own headers are compared."
     ),
     "other listings": (
-        "Some files have a listing in only one snapshot, so headers are compared and not lines."
+        "Some files have a listing in only one snapshot, so sure headers are compared, and not "
+        "lines or possible includes. Load both with the same settings and version of etl."
+    ),
+    "commands not known": (
+        "An older version loaded one snapshot, so each source counts once and as if compiled "
+        "alone. Load it again to count each command, precompiled headers and unity builds."
+    ),
+    "unity regrouped": (
+        "Where a target's unity build gained or lost a source, its sources count as if compiled "
+        "alone."
+    ),
+    "weights are of sources alone": (
+        "The total is of the build as compiled. A cause is weighed as if each source were compiled "
+        "alone, without a precompiled header or a unity build."
     ),
 }
 _LEFT_OUT = {

@@ -1,6 +1,6 @@
 -- One row per file of an old snapshot and the same file in a new one, for any two snapshots.
--- Filter on both. A file without a row was added, removed or moved. Files match by label. Those
--- that are left match by path or, where one has no path, by page name or a unique base name.
+-- Filter on both. A file without a row was added or removed. Files match by label, else by path or,
+-- where one has no path, by page name or a unique base name. A renamed one matches by its code.
 WITH leftovers AS NOT MATERIALIZED (
     SELECT
         files.file_id,
@@ -10,6 +10,8 @@ WITH leftovers AS NOT MATERIALIZED (
         files.name,
         files.path,
         files.page_key,
+        files.kind,
+        files.code_hash,
         files.kind = 'external' AS is_external
     FROM files
     INNER JOIN snapshots AS others ON files.snapshot_id != others.snapshot_id
@@ -39,6 +41,27 @@ candidates AS NOT MATERIALIZED (
             AND olds.other_snapshot_id = news.snapshot_id
             AND olds.snapshot_id = news.other_snapshot_id
     WHERE coalesce(olds.path = news.path, NOT olds.is_external)
+),
+
+-- The leftovers that have code, and no candidate.
+movers AS NOT MATERIALIZED (
+    SELECT
+        snapshot_id,
+        other_snapshot_id,
+        label,
+        kind,
+        code_hash
+    FROM leftovers
+    WHERE
+        code_hash IS NOT NULL
+        AND NOT EXISTS (
+            SELECT 1 FROM files AS namesakes
+            WHERE
+                namesakes.name = leftovers.name
+                AND namesakes.snapshot_id = leftovers.other_snapshot_id
+                AND namesakes.kind != 'external'
+                AND coalesce(namesakes.path = leftovers.path, TRUE)
+        )
 )
 
 SELECT
@@ -78,3 +101,20 @@ WHERE
             AND rivals.old_file_id != candidates.old_file_id
             AND rivals.is_sure >= candidates.is_sure
     )
+UNION ALL
+SELECT
+    old_snapshots.name AS old_snapshot,
+    new_snapshots.name AS new_snapshot,
+    min(olds.label) AS old_file,
+    min(news.label) AS new_file
+FROM movers AS olds
+INNER JOIN movers AS news
+    ON
+        olds.code_hash = news.code_hash
+        AND olds.kind = news.kind
+        AND olds.other_snapshot_id = news.snapshot_id
+        AND olds.snapshot_id = news.other_snapshot_id
+INNER JOIN snapshots AS old_snapshots ON olds.snapshot_id = old_snapshots.snapshot_id
+INNER JOIN snapshots AS new_snapshots ON news.snapshot_id = new_snapshots.snapshot_id
+GROUP BY old_snapshots.name, new_snapshots.name, olds.code_hash, olds.kind
+HAVING count(*) = 1

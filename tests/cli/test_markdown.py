@@ -31,3 +31,15 @@ def test_random_names_stay_text():
         assert not any(map(ACTIVE_ON_A_FORGE.search, page.xpath("//text()[not(parent::code)]")))
         block = rendered(Output(lines=preformatted("markdown", [name, "end"])))
         assert block.findtext("pre/code") == f"{name}\nend\n"
+
+
+def test_a_home_folder_is_hidden_in_cells_notes_and_fences():
+    path = "/home/some_user/sdk/a.h"
+    for output in (
+        Output(["file"], [[f"b.h -> {path}"]]),
+        Output(notes=[f"It failed: '{path}' not found."]),
+        Output(lines=preformatted("markdown", [f"  -> {path}"])),
+    ):
+        text = "".join(text_of(output, "markdown"))
+        assert "~/sdk/a.h" in text and "some_user" not in text
+    assert path in "".join(text_of(Output(["file"], [[path]]), "table"))

@@ -15,6 +15,7 @@ from etl.query.graph import Step
 from etl.query.measures import Measure
 from etl.query.snapshot import LoadedSnapshot
 from etl.wording import changes as words
+from etl.wording.changes import Section
 from etl.wording.includes import include_text
 from etl.wording.notes import in_words
 
@@ -67,7 +68,10 @@ def diff(
     with reading(database) as session:
         before, after = LoadedSnapshot(session, old), LoadedSnapshot(session, new)
         changes = compare(before, after, externals=externals, by=by, most=most)
-    lines = list(_lines(changes, form, most)) if is_for_people(form) else None
+    lines = None
+    if is_for_people(form):
+        lines = ["- " * (form == "markdown") + total for total in _totals(changes)]
+        lines += words.laid_out(form, list(_sections(changes, most)), most)
     return Output(_Row._fields, _rows(changes), in_words(changes.caveats), lines)
 
 
@@ -80,37 +84,49 @@ def _include_lists(changes: Diff) -> list[tuple[str, list[Step]]]:
     ]
 
 
-def _lines(changes: Diff, form: str, most: int) -> Iterator[str]:
-    before, after, measure = changes.before, changes.after, changes.scale.measure
-    bullet, whole = "- " * (form == "markdown"), before.of(measure)
+def _totals(changes: Diff) -> Iterator[str]:
+    before, after = changes.before, changes.after
     if before.lines is not None and after.lines is not None:
         lines = words.change_text(before.lines, after.lines, with_percent=True)
-        yield f"{bullet}Lines of all sources: {lines}"
+        yield f"Lines of all sources: {lines}"
+    if changes.compiled:
+        lines = words.change_text(*changes.compiled, with_percent=True)
+        yield f"Lines as compiled: {lines}"
     pairs = words.change_text(before.headers, after.headers, with_percent=True)
-    yield f"{bullet}(source, header) pairs: {pairs}"
+    yield f"(source, header) pairs: {pairs}"
 
+
+def _sections(changes: Diff, most: int) -> Iterator[Section]:
+    measure = changes.scale.measure
+    whole = changes.before.of(measure)
     for title, causes, sign in (
         ("New includes that cost the build most", changes.costs, 1),
         ("Removed includes that saved the build most", changes.savings, -1),
     ):
-        cells = (words.cause_cells(cause, measure, whole, sign) for cause in causes)
-        yield from words.section(form, title, ["include", "weight", "in"], cells, most)
-    cells = (words.edit_cells(edit, whole) for edit in changes.edits)
+        cells = [words.cause_cells(cause, measure, whole, sign) for cause in causes]
+        yield Section(title, ["include", "weight", "in"], cells)
+    for title, sources, sign in (
+        ("New sources", changes.sources_added, 1),
+        ("Removed sources", changes.sources_removed, -1),
+    ):
+        cells = [[s, words.weight_text(sign * size, measure, whole)] for s, size in sources[:most]]
+        yield Section(title, ["source", "weight"], cells)
+    cells = [words.edit_cells(edit, whole) for edit in changes.edits]
     title = "Files whose own length changed"
-    yield from words.section(form, title, ["file", "weight", "length"], cells, most)
+    yield Section(title, ["file", "weight", "length"], cells)
 
     for verb, which, files in (
         ("grew", "new", changes.grew),
         ("shrank", "removed", changes.shrank),
     ):
         title = f"Files that {verb} most in {measure}, with the {which} #include behind each"
-        cells = (_resized_cells(file, measure) for file in files)
-        yield from words.section(form, title, ["file", measure, "include"], cells, most)
+        cells = [_resized_cells(file, measure) for file in files]
+        yield Section(title, ["file", measure, "include"], cells)
     for title, labels in (("added", changes.files_added), ("removed", changes.files_removed)):
-        yield from words.section(form, f"Files {title}", ["file"], zip(labels), most)
+        yield Section(f"Files {title}", ["file"], [*zip(labels)])
     for change, steps in _include_lists(changes):
         title = change.replace("include", "includes").capitalize()
-        yield from words.section(form, title, ["include"], zip(map(include_text, steps)), most)
+        yield Section(title, ["include"], [[include_text(step)] for step in steps])
 
 
 def _resized_cells(file: Resized, measure: Measure) -> list[str]:
@@ -149,8 +165,14 @@ def _rows(changes: Diff) -> Iterator[_Row]:
                     weight=cause.weight,
                 )
             yield row
-    for change, labels in (("added", changes.files_added), ("removed", changes.files_removed)):
-        yield from (_Row(f"file {change}", file, completeness=completeness) for file in labels)
+    for change, labels, sizes in (
+        ("file added", changes.files_added, dict(changes.sources_added)),
+        ("file removed", changes.files_removed, {s: -n for s, n in changes.sources_removed}),
+    ):
+        for file in labels:
+            weight = sizes.get(file)
+            percent = share(weight, whole)
+            yield _Row(change, file, completeness=completeness, weight=weight, percent=percent)
 
     weights = {(cause.file, cause.header): cause.weight for cause in changes.costs}
     weights |= {(cause.file, cause.header): -cause.weight for cause in changes.savings}
@@ -165,5 +187,5 @@ def _rows(changes: Diff) -> Iterator[_Row]:
                 line=step.line,
                 condition=step.condition,
                 weight=weight,
-                percent=None if weight is None else share(weight, whole),
+                percent=share(weight, whole),
             )

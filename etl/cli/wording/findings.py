@@ -11,15 +11,20 @@ from etl.wording.includes import NO_CHAIN, chain_text, include_text
 
 _UNKNOWN = {
     "headers": "its list of headers may be short",
+    "old headers": "its list of headers in the baseline may be short",
     "externals": "the input may not name all its external headers",
     "lines": "not all its lines are known",
     "files": "the input may lack whole files that this would match",
     "sources": "the rule covers no source, so growth cannot be measured",
+    "shared sources": "none of the rule's sources is in the baseline, so growth cannot be measured",
 }
 _UNLESS = {
     None: "",
     "path unknown": "its path is unknown, so the rule may apply; ",
     "baseline short": "its list in the baseline may be short, so this may not be new; ",
+    "baseline unlisted": (
+        "the baseline has no listings, so this may not be new (load it again as the other was); "
+    ),
 }
 
 
@@ -35,8 +40,9 @@ def detail(finding: Finding) -> str:
             text = "possibly " * is_possible + text
         case Grew():
             text = _grew(reason)
-        case Unknown(what, doubt):
+        case Unknown(what, doubt, remedy):
             text = _UNKNOWN[what] + (f": {doubt}" if doubt else "")
+            text += f". {remedy}" if remedy else ""
         case None:
             text = "no worse than in the baseline"
         case _:
@@ -81,7 +87,7 @@ def _over_budget(reason: OverBudget) -> str:
 def _grew(reason: Grew) -> str:
     sources = counted(reason.source_count, "source")
     possible = ", with possible includes" * reason.with_possible_includes
-    change = change_text(reason.before, reason.after, with_percent=True)
+    change = change_text(reason.units.before, reason.units.after, with_percent=True)
     side = "over" if reason.is_over else "within"
     return (
         f"{reason.scale.measure} of {sources} that both have{possible}: {change}, "

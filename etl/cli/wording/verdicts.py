@@ -6,14 +6,21 @@ from typing import NamedTuple
 
 from etl.cli.output import Output, is_for_people
 from etl.cli.wording.findings import detail, first_line
-from etl.phrases import counted
+from etl.phrases import counted, share, some
 from etl.query.check import Verdict
 from etl.query.check.findings import Finding, Grew
 from etl.wording import changes as words
+from etl.wording.changes import Section
 from etl.wording.notes import in_words
 from etl.wording.tables import markdown_text
 
 _MOST_IN_A_COMMENT = 50
+_MOST_NAMED = 10
+_RECOMPILED = {
+    "new precompiled header": "a new precompiled header",
+    "lost precompiled header": "no longer using a precompiled header",
+    "left unity": "no longer in a unity build",
+}
 
 
 class _Row(NamedTuple):
@@ -46,56 +53,71 @@ def _rows(findings: list[Finding]) -> Iterator[_Row]:
         if finding.status == "holds":
             continue
         yield _Row(finding.rule, finding.status, finding.file, detail(finding), first_line(finding))
-        if isinstance(grew := finding.reason, Grew):
-            for cause in grew.causes:
-                cells = words.cause_cells(cause, grew.scale.measure, grew.before)
-                yield _Row(finding.rule, "cause", cause.file, ", ".join(cells), cause.line)
-            for edit in grew.edits:
-                cells = words.edit_cells(edit, grew.before)
-                yield _Row(finding.rule, "cause", edit.file, ", ".join(cells), None)
+        if isinstance(finding.reason, Grew):
+            for file, line, cells in _causes(finding.reason):
+                yield _Row(finding.rule, "cause", file, ", ".join(cells), line)
 
 
-def _cause_cells(grew: Grew) -> list[list[str]]:
-    return [
-        *(words.cause_cells(cause, grew.scale.measure, grew.before) for cause in grew.causes),
-        *(words.edit_cells(edit, grew.before) for edit in grew.edits),
-    ]
+def _causes(grew: Grew) -> Iterator[tuple[str, int | None, list[str]]]:
+    """Gives the file, the line and the words of each thing behind the growth."""
+    measure, whole = grew.scale.measure, grew.units.before
+    for how, weight, count in grew.recompiled:
+        cells = [words.weight_text(weight, measure, whole), counted(count, "source")]
+        yield "", None, [_RECOMPILED[how], *cells]
+    for cause in grew.causes:
+        yield cause.file, cause.line, words.cause_cells(cause, measure, whole)
+    for edit in grew.edits:
+        yield edit.file, None, words.edit_cells(edit, whole)
 
 
 def _text(findings: list[Finding]) -> Iterator[str]:
     for finding in findings:
         yield ": ".join(filter(None, [finding.status, finding.rule, finding.file, detail(finding)]))
         if isinstance(finding.reason, Grew):
-            yield from ("  " + "  ".join(cells) for cells in _cause_cells(finding.reason))
+            yield from ("  " + "  ".join(cells) for *_, cells in _causes(finding.reason))
 
 
 def _comment(findings: list[Finding], *, fails: bool) -> Iterator[str]:
     yield f"### The include check {'failed' if fails else 'passed'}"
+    sections = []
     for finding in findings:
         if isinstance(finding.reason, Grew):
             # This detail holds figures and no name, so it needs no escaping.
-            yield from ("", f"Rule {markdown_text(finding.rule)}: {detail(finding)}.")
-            columns, cells = ["cause", "weight", "extent"], _cause_cells(finding.reason)
-            yield from words.section("markdown", "Behind it", columns, cells, _MOST_IN_A_COMMENT)
+            rule = markdown_text(finding.rule)
+            yield from ("", f"Rule {rule}: {detail(finding)}.")
+            causes = [cells for *_, cells in _causes(finding.reason)]
+            sections.append(Section(f"Behind {rule}", ["cause", "weight", "extent"], causes))
     for status, title in (("breach", "Breaches"), ("unsettled", "Unsettled")):
-        rows = (
+        rows = [
             [finding.rule, finding.file, detail(finding)]
             for finding in findings
             if finding.status == status and not isinstance(finding.reason, Grew)
-        )
-        columns = ["rule", "file", "detail"]
-        yield from words.section("markdown", title, columns, rows, _MOST_IN_A_COMMENT)
+        ]
+        sections.append(Section(title, ["rule", "file", "detail"], rows))
+    yield from words.laid_out("markdown", sections, _MOST_IN_A_COMMENT)
+
+
+def _not_counted(grew: Grew) -> Iterator[str]:
+    measure, units = grew.scale.measure, grew.units
+    for which, sizes in (("new", units.added), ("gone", units.removed)):
+        if sizes:
+            total = sum(sizes.values())
+            percent = f" ({share(total, units.before):.2f}% of the rest)" if units.before else ""
+            named = [f"{source} ({size:,})" for source, size in Counter(sizes).most_common()]
+            yield (
+                f"Not counted, as the source or its command is {which}: "
+                f"{counted(total, measure)}{percent}, in {some(named, _MOST_NAMED)}."
+            )
 
 
 def _notes(verdict: Verdict) -> Iterator[str]:
     for rule in verdict.skipped:
         yield f"Rule {rule.name} was not applied, because it needs --baseline."
     if old := {(f.rule, f.file) for f in verdict.findings if f.status == "old"}:
-        yield f"Breached or unsettled in the baseline too, and not seen to be worse: {len(old):,}."
-    obstacles = {f.reason.lines_obstacle for f in verdict.findings if isinstance(f.reason, Grew)}
-    yield from in_words(o for o in obstacles if o and o != "no sizes")
-    if verdict.leaves_externals_unweighed:
-        yield from in_words(["externals have no size"])
+        yield f"Breached or possibly breached in the baseline too, and no worse now: {len(old):,}."
+    totals = (finding.reason for finding in verdict.findings if isinstance(finding.reason, Grew))
+    yield from dict.fromkeys(note for grew in totals for note in _not_counted(grew))
+    yield from in_words(verdict.caveats)
     if verdict.likely_files:
         first = verdict.likely_files[0]
         cause = f"{first.doubt}. {first.remedy}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from etl.errors import EtlError
+from etl.query.caveats import Caveat, about_sizes
 from etl.query.check.budget import check_budget
 from etl.query.check.findings import Finding, Grew, Unknown
 from etl.query.check.forbid import check_forbid
@@ -14,6 +15,7 @@ from etl.query.check.scope import RuleScope
 from etl.query.compare.comparison import Comparison
 from etl.query.files import File
 from etl.query.graph import Graph
+from etl.query.measures import Scale
 from etl.query.snapshot import LoadedSnapshot
 
 
@@ -24,7 +26,7 @@ class Verdict(NamedTuple):
     skipped: list[Rule]  # on growth, when there is no baseline
     findings: list[Finding]  # in the order of the rules
     likely_files: list[File]  # under some rule, and complete as far as the input shows
-    leaves_externals_unweighed: bool  # some rule counts lines, and listings give externals none
+    caveats: list[Caveat]  # about the sizes that the rules count
 
 
 def check(
@@ -34,7 +36,7 @@ def check(
     applied = [rule for rule in rules if baseline or not isinstance(rule, Growth)]
     if not applied:
         raise EtlError("A rule on growth needs a snapshot to compare with. Add --baseline NAME.")
-    both = Comparison(baseline, snapshot, follow_moves=True) if baseline else None
+    both = Comparison(baseline, snapshot) if baseline else None
     if both and not both.shared:
         raise EtlError(
             f"{both.old.snapshot.name} and {snapshot.name} have no file in common. If their top "
@@ -46,7 +48,7 @@ def check(
     likely: dict[str, File] = {}
     for rule in applied:
         try:
-            scope = RuleScope(rule, graph, both.old if both else None)
+            scope = RuleScope(rule, graph, both)
             findings += _apply(rule, scope, both)
         except EtlError as error:
             raise EtlError(f"Rule {rule.name}: {error}") from None
@@ -56,11 +58,23 @@ def check(
             if file.completeness == "likely" or file.further_doubt
         }
     skipped = [rule for rule in rules if rule not in applied]
-    weighs_externals = any(
-        isinstance(rule, Budget) and rule.max_lines is not None and rule.externals for rule in rules
-    ) or any(isinstance(f.reason, Grew) and f.reason.scale == ("lines", True) for f in findings)
-    unweighed = weighs_externals and not snapshot.knows.externals
-    return Verdict(applied, skipped, findings, list(likely.values()), unweighed)
+    caveats: list[Caveat] = []
+    for rule in applied:
+        if isinstance(rule, Budget) and rule.max_lines is not None:
+            caveats += about_sizes(snapshot, Scale("lines", rule.externals))
+    for finding in findings:
+        if both and isinstance(finding.reason, Grew):
+            caveats += _about_growth(finding.reason, both)
+    return Verdict(applied, skipped, findings, list(likely.values()), caveats)
+
+
+def _about_growth(grew: Grew, both: Comparison) -> list[Caveat]:
+    caveats = both.size_caveats(grew.scale)
+    if grew.units.regrouped:
+        caveats.append("unity regrouped")
+    if grew.units.share_parsing and (grew.causes or grew.edits):
+        caveats.append("weights are of sources alone")
+    return caveats
 
 
 def _apply(rule: Rule, scope: RuleScope, both: Comparison | None) -> Iterator[Finding]:
@@ -68,8 +82,7 @@ def _apply(rule: Rule, scope: RuleScope, both: Comparison | None) -> Iterator[Fi
     if not scope.files:
         raise EtlError(f"files = {globs} leaves no file.")
     if scope.may_lack_files:
-        is_old = scope.baseline and scope.baseline.may_lack_files
-        yield scope.old(globs) if is_old else scope.unsettled(globs, Unknown("files"))
+        yield scope.unsettled(globs, Unknown("files"))
     match rule:
         case Forbid():
             yield from check_forbid(rule, scope)

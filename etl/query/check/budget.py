@@ -27,9 +27,6 @@ def check_budget(rule: Budget, scope: RuleScope, both: Comparison | None) -> Ite
     reported = {finding.file for finding in findings if finding.status != "old"}
     within = [file for file in scope.files if file not in reported]
     unsized = _of_unknown_length(scope, within) if rule.max_lines is not None else {}
-    was_unsized = {}
-    if scope.baseline:
-        was_unsized = _of_unknown_length(scope.baseline, scope.in_baseline(list(unsized)))
     for file in within:
         # A file's own map counts its unnamed boxes, and a listing gives no external a length.
         needs_externals = (
@@ -37,8 +34,6 @@ def check_budget(rule: Budget, scope: RuleScope, both: Comparison | None) -> Ite
         )
         if doubts := scope.doubt(file, needs_externals=needs_externals):
             yield from doubts
-        elif file in was_unsized:
-            yield scope.old(file)
         elif file in unsized:
             yield scope.unsettled(file, Unknown("lines", f"{unsized[file]} has no listing"))
 
@@ -54,7 +49,7 @@ def _over(scope: RuleScope, scale: Scale, limit: int) -> Iterator[Finding]:
         causes: dict[str, Cause | None] = {}
         if scope.baseline:
             baseline = scope.baseline.graph.with_possible() if possible else scope.baseline.graph
-            before = _sizes(baseline, scope.in_baseline(over), scale)
+            before = _sizes(baseline, list(filter(scope.was_covered, over)), scale)
             grown = [file for file in before if after[file] > before[file]]
             blame = Blame(baseline, graph, grown, scale)
             causes = {file: blame.heaviest(file) for file in grown}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from etl.query.compare.blame import Cause, Edit
-from etl.query.compare.comparison import Obstacle
+from etl.query.compare.units import Difference, Units
 from etl.query.graph import Step
 from etl.query.measures import Scale
 
@@ -44,32 +44,38 @@ class InCycle:
     is_possible: bool
 
 
+class Recompiled(NamedTuple):
+    """What sources gained by being compiled in another way."""
+
+    how: Difference
+    weight: int
+    source_count: int
+
+
 @dataclass(frozen=True, slots=True)
 class Grew:
     """How the sources that both snapshots have changed in total."""
 
     scale: Scale
-    lines_obstacle: Obstacle | None
+    units: Units
     source_count: int
-    before: int
-    after: int
     max_percent: float
+    is_over: bool
     with_possible_includes: bool
     causes: list[Cause]
     edits: list[Edit]
-
-    @property
-    def is_over(self) -> bool:
-        """Whether that is more than the rule allows."""
-        return (self.after - self.before) * 100 > self.max_percent * self.before
+    recompiled: list[Recompiled]
 
 
 @dataclass(frozen=True, slots=True)
 class Unknown:
     """The input does not show something that the rule needs."""
 
-    what: Literal["headers", "externals", "lines", "files", "sources"]
+    what: Literal[
+        "headers", "old headers", "externals", "lines", "files", "sources", "shared sources"
+    ]
     doubt: str | None = None
+    remedy: str | None = None
 
 
 Reason: TypeAlias = PullsIn | OverBudget | InCycle | Grew | Unknown
@@ -83,4 +89,4 @@ class Finding(NamedTuple):
     file: str
     reason: Reason | None = None  # an old finding is not worked out
     # Why what would be a breach is only unsettled.
-    unless: Literal["path unknown", "baseline short"] | None = None
+    unless: Literal["path unknown", "baseline short", "baseline unlisted"] | None = None

@@ -32,7 +32,7 @@ def check_forbid(rule: Forbid, scope: RuleScope) -> Iterator[Finding]:
     offenders = dict.fromkeys([*sure.headers_of, *possible.headers_of])
 
     if scope.baseline:
-        graph, old_files = scope.baseline.graph, scope.in_baseline(list(offenders))
+        graph, old_files = scope.baseline.graph, list(filter(scope.was_covered, offenders))
         old_headers = _headers(rule, graph, may_be_absent=True)
         sure.forgive(_Offences(graph, old_files, old_headers, numbering))
         possible.forgive(_Offences(graph.with_possible(), old_files, old_headers, numbering))

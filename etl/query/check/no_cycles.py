@@ -13,13 +13,14 @@ def check_no_cycles(scope: RuleScope) -> Iterator[Finding]:
     """One finding for each cycle. Against a baseline, for each that a file has newly joined."""
     sure, possible = _cycles(scope)
     was_sure, was_possible = _cycles(scope.baseline) if scope.baseline else ({}, {})
+    was_possible |= was_sure
     reported: set[str] = set()
     for file in scope.files:
         is_possible = file not in sure
         members = sure.get(file) or possible.get(file)
         if members is None:
             yield from scope.doubt(file)
-        elif file in was_sure or (is_possible and file in was_possible):
+        elif scope.was_covered(file) and file in (was_possible if is_possible else was_sure):
             yield scope.old(file)
         elif file not in reported:
             reported.update(m for m in members if not (is_possible and m in sure))

@@ -5,6 +5,7 @@ from functools import cached_property
 from etl.file_kinds import has_tail
 from etl.query.check.findings import Finding, Reason, Unknown
 from etl.query.check.rules import Rule, as_list
+from etl.query.compare.comparison import Comparison
 from etl.query.files import File
 from etl.query.globs import select
 from etl.query.graph import Graph
@@ -16,7 +17,7 @@ def names_one_file(glob: str, matched: list[File]) -> bool:
 
 
 class RuleScope:
-    """Takes a rule and a snapshot's graph, and the baseline's graph if there is one.
+    """Takes a rule and a snapshot's graph, and its comparison with the baseline if any.
 
     A glob that matches no file raises an `EtlError`, unless this is the scope in the baseline.
     """
@@ -25,7 +26,7 @@ class RuleScope:
         self,
         rule: Rule,
         graph: Graph,
-        baseline: Graph | None = None,
+        both: Comparison | None = None,
         *,
         is_baseline: bool = False,
     ) -> None:
@@ -40,20 +41,21 @@ class RuleScope:
             names_one_file(glob, matched) for glob, matched in selection.each.items()
         )
         self.may_lack_files = is_open_ended and not graph.snapshot.totals.has_every_file
-        self.baseline = baseline and RuleScope(rule, baseline, is_baseline=True)
+        self._both = both
+        self.baseline = both and RuleScope(rule, both.old, is_baseline=True)
 
-    def in_baseline(self, files: list[str]) -> list[str]:
-        """Those of the files that the rule applied to in the baseline too."""
-        return [file for file in files if self.baseline and file in self.baseline.files]
-
-    def may_lack_externals(self, file: str) -> bool:
-        """Whether the file may pull in externals that the input does not name."""
-        return self.files[file].file_id in self._lacking_externals
+    def was_covered(self, file: str) -> bool:
+        """Whether the rule applied to this very file in the baseline, which can then excuse it."""
+        if not (self._both and self.baseline):
+            return False
+        return file in self.baseline.files and file not in self._both.perhaps_replaced
 
     def breach(self, file: str, reason: Reason) -> Finding:
         """A breach, unless the rule may not apply to the file or the breach may not be new."""
         if file in self._pathless:
             return self.unsettled(file, reason)
+        if self._both and self._both.old_shows_less:
+            return Finding(self.rule_name, "unsettled", file, reason, "baseline unlisted")
         before = self.baseline and self.baseline.files.get(file)
         if before and before.completeness == "partial":
             return Finding(self.rule_name, "unsettled", file, reason, "baseline short")
@@ -69,23 +71,17 @@ class RuleScope:
         """A finding that is no worse than in the baseline."""
         return Finding(self.rule_name, "old", file)
 
-    def doubt(self, file: str, *, needs_externals: bool = False) -> list[Finding]:
-        """The finding, if any, for a file that keeps the rule as far as the input shows."""
-        unknown = self._unknown(file, needs_externals)
-        if not unknown:
-            return []
-        if self.baseline and self.in_baseline([file]):
-            before = self.baseline._unknown(file, needs_externals)
-            if before and before.what in ("headers", unknown.what):
-                return [self.old(file)]
-        return [self.unsettled(file, unknown)]
+    def doubt(self, label: str, *, needs_externals: bool = False) -> list[Finding]:
+        """The finding, if any, for a file that keeps the rule as far as the input shows.
 
-    def _unknown(self, file: str, needs_externals: bool) -> Unknown | None:
-        if self.files[file].completeness == "partial":
-            return Unknown("headers", self.files[file].doubt)
-        if needs_externals and self.may_lack_externals(file):
-            return Unknown("externals")
-        return None
+        The same doubt in the baseline is no excuse: the change may be in what neither shows.
+        """
+        file = self.files[label]
+        if file.completeness == "partial":
+            return [self.unsettled(label, Unknown("headers", file.doubt, file.remedy))]
+        if needs_externals and file.file_id in self._lacking_externals:
+            return [self.unsettled(label, Unknown("externals"))]
+        return []
 
     @cached_property
     def _lacking_externals(self) -> set[int]:

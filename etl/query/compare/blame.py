@@ -6,7 +6,7 @@ all the gained headers that it brings along.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -50,6 +50,24 @@ def edits(both: Comparison, scale: Scale) -> list[Edit]:
     return sorted(found, key=lambda edit: -abs(edit.weight))
 
 
+def newly_taken(old: Graph, new: Graph, growth: Mapping[str, int]) -> list[Cause]:
+    """Takes sources that grew but gained no header, and gives the includes whose `#if` changed.
+
+    A source with a Debug and a Release command grows so if both now take what only one did.
+    """
+    reach = Reach(new, list(growth), Numbering())
+    causes = []
+    for file in reach.below.keys() & old.files.keys():
+        for header, step in new.includes(file).items():
+            was = old.includes(file).get(header)
+            if was and was.condition and was.condition != step.condition:
+                bit = reach.numbering.set_of([file])
+                sources = [s for s in growth if s == file or reach.pulled_in[s] & bit]
+                weight = sum(growth[source] for source in sources)
+                causes.append(Cause(file, header, step.line, step.condition, weight, len(sources)))
+    return sorted(cause for cause in causes if cause.source_count)
+
+
 class _Gain(NamedTuple):
     weight: int
     includer: str
@@ -82,12 +100,12 @@ class Blame:
         gain = max(self._gains[file], default=None)
         return gain and self._cause(gain.includer, gain.header, gain.weight, 1)
 
-    def costliest(self, sources: Iterable[str], most: int) -> list[Cause]:
-        """The causes with the most weight over all these sources together, heaviest first."""
+    def costliest(self, sources: Mapping[str, int], most: int) -> list[Cause]:
+        """The heaviest causes over these sources, each given with how often it is compiled."""
         weights: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        for source in sources:
+        for source, times in sources.items():
             for weight, includer, header in self._gains[source]:
-                weights[includer, header].append(weight)
+                weights[includer, header].append(weight * times)
         ranked = nsmallest(
             most, [(-sum(each), *include, len(each)) for include, each in weights.items()]
         )

@@ -45,6 +45,7 @@ class Diff(NamedTuple):
     caveats: list[Caveat]
     before: Size  # of all sources
     after: Size
+    compiled: tuple[int, int] | None  # the lines that the builds parse, if those are others
     costs: list[Cause]  # the new includes through which sources grew most
     savings: list[Cause]  # the old includes without which sources shrank most
     edits: list[Edit]
@@ -89,6 +90,11 @@ def compare(
     added, possibly_added = after.includes_not_in(before) if with_details else ([], [])
     removed, possibly_removed = before.includes_not_in(after) if with_details else ([], [])
 
+    compiled = None
+    if old.knows.units and new.knows.units and externals:
+        parsed = old.totals.compiled_lines or 0, new.totals.compiled_lines or 0
+        compiled = parsed if parsed != (before.total.lines, after.total.lines) else None
+
     def resized(causes: dict[str, Cause | None]) -> list[Resized]:
         return [Resized(f, before.sizes[f], after.sizes[f], cause) for f, cause in causes.items()]
 
@@ -100,6 +106,7 @@ def compare(
         caveats=both.caveats(scale),
         before=before.total,
         after=after.total,
+        compiled=compiled,
         costs=costs,
         savings=savings,
         edits=edits(both, scale)[:most],
@@ -107,8 +114,10 @@ def compare(
         shrank=resized(shrunk),
         sources_added=after.sources_not_in(before),
         sources_removed=before.sources_not_in(after),
-        files_added=sorted(after.sizes.keys() - before.sizes.keys()),
-        files_removed=sorted(before.sizes.keys() - after.sizes.keys()),
+        files_added=sorted([*after.sizes.keys() - before.sizes.keys(), *both.perhaps_replaced]),
+        files_removed=sorted(
+            [*before.sizes.keys() - after.sizes.keys(), *both.perhaps_replaced.values()]
+        ),
         includes_added=added,
         includes_removed=removed,
         possible_includes_added=possibly_added,
@@ -147,7 +156,9 @@ class _Side:
         listed = nlargest(most_files, growth, key=growth.__getitem__)
         sources = [file for file in growth if self.graph.files[file].kind == "source"]
         blame = Blame(other.graph, self.graph, list(dict.fromkeys(sources + listed)), self.scale)
-        return blame.costliest(sources, most_includes), {f: blame.heaviest(f) for f in listed}
+        return blame.costliest(dict.fromkeys(sources, 1), most_includes), {
+            f: blame.heaviest(f) for f in listed
+        }
 
     def sources_not_in(self, other: "_Side") -> list[tuple[str, int]]:
         """The sources that only this side has, each with its size, the largest first."""

@@ -1,0 +1,154 @@
+"""What two builds really parse for the same sources, command by command."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
+from typing import Literal, NamedTuple
+
+from etl.query.compare.comparison import Comparison
+from etl.query.graph import Graph
+from etl.query.graph.sets import sizes
+from etl.query.measures import Scale
+
+# How a unit is compiled differently, so that it can grow with no change to the code.
+Difference = Literal["new precompiled header", "lost precompiled header", "left unity"]
+
+
+class Pair(NamedTuple):
+    """The size of one unit in both snapshots. That of a precompiled header may be in only one."""
+
+    source: str
+    before: int
+    after: int
+    difference: Difference | None = None
+
+
+class Units(NamedTuple):
+    """The units that can be compared, and the size of each source's others."""
+
+    pairs: list[Pair]
+    added: dict[str, int]
+    removed: dict[str, int]
+    share_parsing: bool = False  # by a precompiled header, or in a unity source
+    regrouped: bool = False  # some members of unity sources are taken as if compiled alone
+
+    @property
+    def before(self) -> int:
+        """The size of all that is compared, in the old snapshot."""
+        return sum(pair.before for pair in self.pairs)
+
+    @property
+    def after(self) -> int:
+        """The same in the new one."""
+        return sum(pair.after for pair in self.pairs)
+
+
+class _Unit(NamedTuple):
+    source: str
+    unit: int
+    target: str | None
+    header_count: int
+    total_lines: int
+    compiled_lines: int
+    precompiled_header: str | None
+    builds_precompiled: bool
+    unity_source: str | None
+
+
+def compare_sources(
+    old: Graph, new: Graph, olds: Collection[str], news: Collection[str], scale: Scale
+) -> Units:
+    """Takes some sources of each graph. Each is one unit, for snapshots that know no commands."""
+    before, after = sizes(old, list(olds), scale), sizes(new, list(news), scale)
+    return Units(
+        [Pair(source, before[source], after[source]) for source in after if source in before],
+        {source: size for source, size in after.items() if source not in before},
+        {source: size for source, size in before.items() if source not in after},
+    )
+
+
+def compare_units(
+    both: Comparison, olds: Collection[str], news: Collection[str], scale: Scale
+) -> Units:
+    """Takes some sources of each snapshot. Their precompiled headers count with them."""
+    before, after = _units(both.old, scale), _units(both.new, scale)
+    paired = [
+        pair
+        for source in news
+        if source in olds
+        for pair in _paired(before[source], after[source])
+        if not pair[1].builds_precompiled
+    ]
+    kept_before, kept_after = {old for old, _ in paired}, {new for _, new in paired}
+    gone = [unit for units in before.values() for unit in units if unit not in kept_before]
+    come = [unit for units in after.values() for unit in units if unit not in kept_after]
+
+    def size(unit: _Unit) -> int:
+        return unit.header_count if scale.measure == "headers" else unit.compiled_lines
+
+    # The first member of a unity source parses the headers for all. So where members come and go,
+    # lines pass between those that are compared and those that are not.
+    unsteady = {unit.target for unit in gone + come if unit.unity_source}
+    pairs, regrouped = [], False
+    for old, new in paired:
+        is_unsteady = old.unity_source and new.unity_source and new.target in unsteady
+        if is_unsteady and scale.measure == "lines":
+            pairs.append(Pair(new.source, old.total_lines, new.total_lines))
+            regrouped = True
+        else:
+            pairs.append(Pair(new.source, size(old), size(new), _difference(old, new)))
+
+    was_used = {old.precompiled_header for old, _ in paired}
+    is_used = {new.precompiled_header for _, new in paired}
+    removed, was_built = _by_source(gone, olds, was_used, size)
+    added, built = _by_source(come, news, is_used, size)
+    for source in {**was_built, **built}:
+        difference: Difference | None = None if source in was_built else "new precompiled header"
+        pairs.append(Pair(source, was_built[source], built[source], difference))
+    shares = scale.measure == "lines" and any(n.compiled_lines < n.total_lines for _, n in paired)
+    return Units(pairs, added, removed, shares, regrouped)
+
+
+def _units(graph: Graph, scale: Scale) -> defaultdict[str, list[_Unit]]:
+    """Gives the units of each source, under the labels of the graph."""
+    labels = {file.label: label for label, file in graph.files.items()}
+    units = defaultdict(list)
+    for unit in graph.snapshot.fetch(_Unit, "units", externals=scale.externals):
+        units[labels[unit.source]].append(unit._replace(source=labels[unit.source]))
+    return units
+
+
+def _paired(olds: list[_Unit], news: list[_Unit]) -> Iterator[tuple[_Unit, _Unit]]:
+    """Pairs a source's units by their targets, and those that are left in their order."""
+    left, unpaired = list(olds), []
+    for new in news:
+        at = next((at for at, old in enumerate(left) if old.target == new.target), None)
+        if at is None:
+            unpaired.append(new)
+        else:
+            yield left.pop(at), new
+    yield from zip(left, unpaired, strict=False)
+
+
+def _by_source(
+    units: list[_Unit],
+    sources: Collection[str],
+    used: Collection[str | None],
+    size: Callable[[_Unit], int],
+) -> tuple[Counter[str], Counter[str]]:
+    """Sums the units of the `sources`, and apart from them those that build a `used` header."""
+    ordinary: Counter[str] = Counter()
+    precompiling: Counter[str] = Counter()
+    for unit in units:
+        if unit.builds_precompiled and unit.precompiled_header in used:
+            precompiling[unit.source] += size(unit)
+        elif unit.source in sources:
+            ordinary[unit.source] += size(unit)
+    return ordinary, precompiling
+
+
+def _difference(old: _Unit, new: _Unit) -> Difference | None:
+    if old.unity_source and not new.unity_source:
+        return "left unity"
+    if old.precompiled_header and not new.precompiled_header:
+        return "lost precompiled header"
+    return None
