@@ -9,8 +9,7 @@ from typing import Literal, TypeAlias
 
 from etl.query.files import File, Kind
 from etl.query.measures import Scale
-from etl.query.snapshot import Completeness as Completeness
-from etl.query.snapshot import LoadedSnapshot
+from etl.query.snapshot import Completeness, LoadedSnapshot
 
 # The caveats that are the same sentence every time.
 Remark: TypeAlias = Literal[
@@ -64,14 +63,6 @@ class FilesMayBeMissing:
 
 
 @dataclass(frozen=True)
-class FileNotInSnapshot:
-    """A question about every snapshot leaves this one out, as nothing in it has that name."""
-
-    name: str
-    snapshot: str
-
-
-@dataclass(frozen=True)
 class UnnamedBoxes:
     """The file's map shows `count` more headers, whose names the input does not give."""
 
@@ -96,14 +87,7 @@ class LeftOut:
 
 
 Caveat: TypeAlias = (
-    Remark
-    | FileInDoubt
-    | SnapshotInDoubt
-    | FilesMayBeMissing
-    | FileNotInSnapshot
-    | UnnamedBoxes
-    | Namesakes
-    | LeftOut
+    Remark | FileInDoubt | SnapshotInDoubt | FilesMayBeMissing | UnnamedBoxes | Namesakes | LeftOut
 )
 
 
@@ -190,19 +174,3 @@ def about_estimated_seconds(snapshot: LoadedSnapshot, *, externals: bool) -> lis
 def about_measured_seconds(files: Iterable[File]) -> list[Caveat]:
     """For the seconds of these files."""
     return ["header seconds are sampled"] if any(file.is_estimate for file in files) else []
-
-
-# The old forms.
-UnknownPaths = LeftOut
-
-
-def NoSources() -> Caveat:
-    return "no sources"
-
-
-def ExternalsNotRead() -> Caveat:
-    return "externals not read"
-
-
-def ExternalsHaveNoSize() -> Caveat:
-    return "externals have no size"

@@ -1,6 +1,6 @@
 """The files of a snapshot."""
 
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from etl.query.snapshot import Completeness, LoadedSnapshot
 
@@ -50,12 +50,3 @@ def all_files(snapshot: LoadedSnapshot) -> list[File]:
 def file_completeness(snapshot: LoadedSnapshot, file: File) -> Completeness:
     """Gives how sure the file's list is. A compiler's external is as sure as the whole build."""
     return file.completeness or snapshot.completeness()
-
-
-def __getattr__(name: str) -> Any:
-    """The old homes of what is now in `names` and `caveats`."""
-    if name not in ("file_caveats", "files_named", "find_file", "find_includer"):
-        raise AttributeError(name)
-    from etl.query import caveats, names
-
-    return getattr(names, name, caveats.about_headers_of)

@@ -113,19 +113,12 @@ def choose_order(snapshot: LoadedSnapshot, wanted: HeaderOrder | None) -> Header
 
 
 def top(
-    snapshot: LoadedSnapshot,
-    scope: Scope,
-    *,
-    most: int,
-    by: HeaderOrder | None = None,
-    by_lines: bool | None = None,
+    snapshot: LoadedSnapshot, scope: Scope, *, most: int, by: HeaderOrder | None = None
 ) -> Result[Impact]:
     """Gives the costliest headers in scope.
 
     An external that only other externals include is listed just by own-lines and by sources.
     """
-    if by_lines is not None:  # the old form
-        by = "own-lines" if by_lines else "sources"
     by = choose_order(snapshot, by)
     limit = _NO_LIMIT if scope.has_globs else most
     found = snapshot.rows("costliest_headers", by=by, externals=scope.externals, most=limit)

@@ -5,7 +5,6 @@ from typing import Generic, NamedTuple, TypeVar
 
 from etl.query.caveats import Caveat
 from etl.query.snapshot import Completeness
-from etl.query.snapshot import least_sure as least_sure
 
 Row = TypeVar("Row", covariant=True)
 

@@ -104,11 +104,6 @@ class Totals(NamedTuple):
         )
 
     @property
-    def has_sizes(self) -> bool:
-        """Whether costs can be counted in lines."""
-        return self.total_lines is not None
-
-    @property
     def is_from_compiler(self) -> bool:
         """Whether the input was a compilation database, and not Doxygen's output."""
         return self.input_kind == "compiler"
@@ -192,12 +187,6 @@ class LoadedSnapshot:
         if not self.totals.has_every_file:
             return "partial"
         return least_sure("exact", *self.totals.inexact_counts)
-
-    def caveats(self) -> list[Any]:
-        """The old form of `caveats.about_snapshot`."""
-        from etl.query.caveats import about_snapshot
-
-        return about_snapshot(self)
 
 
 @contextmanager

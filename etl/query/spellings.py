@@ -3,23 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from etl.file_kinds import has_tail
 from etl.query.files import File
 from etl.query.snapshot import LoadedSnapshot
-
-
-class Spelling(NamedTuple):
-    """A header's label, and what stands between the quotes or brackets of a line that finds it."""
-
-    header: str
-    spelling: str
-
-
-def all_spellings(snapshot: LoadedSnapshot) -> list[Spelling]:
-    """Gives the spellings of every header, where the snapshot has `#include` lines."""
-    return snapshot.fetch(Spelling, "header_spellings")
 
 
 def names_of_externals(snapshot: LoadedSnapshot, files: Iterable[File]) -> dict[str, set[str]]:
@@ -34,7 +21,7 @@ def names_of_externals(snapshot: LoadedSnapshot, files: Iterable[File]) -> dict[
     paths = {file.label: file.path for file in files if file.kind == "external" and file.path}
     names = defaultdict(set)
     searched = set()
-    for header, spelling in all_spellings(snapshot):
+    for header, spelling in snapshot.rows("header_spellings"):
         if header in paths:
             names[header].add(spelling)
             if has_tail(paths[header], spelling):

@@ -109,8 +109,6 @@ def sentence(caveat: Caveat) -> str:
                 f"This may be short (partial): the input of {snapshot} may lack whole files, "
                 "such as undocumented sources."
             )
-        case kinds.FileNotInSnapshot(name, snapshot):
-            return f"Snapshot {snapshot} has no {name}, and is left out."
         case kinds.UnnamedBoxes(file, count):
             return f"Doxygen's graph of {file} has {count:,} more headers that it does not name."
         case kinds.Namesakes(file, others):

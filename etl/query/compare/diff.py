@@ -21,10 +21,6 @@ class Size(NamedTuple):
         """The one of the two numbers that is asked for."""
         return self.headers if measure == "headers" else self.lines or 0
 
-    def in_unit(self, measure: Measure) -> int:
-        """The old name of `of`."""
-        return self.of(measure)
-
 
 class Resized(NamedTuple):
     """A file that pulls in more or less than before, with the include behind most of that."""
@@ -59,11 +55,6 @@ class Diff(NamedTuple):
     includes_removed: list[Step]
     possible_includes_added: list[Step]
     possible_includes_removed: list[Step]
-
-    @property
-    def measure(self) -> Scale:
-        """The old name of `scale`."""
-        return self.scale
 
 
 def compare(

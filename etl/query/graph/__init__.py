@@ -38,13 +38,6 @@ class Step(NamedTuple):
         return None if self.reason == "skipped" and self.condition else self.reason
 
 
-class Include(NamedTuple):
-    """The two ends of a direct include."""
-
-    file: str
-    header: str
-
-
 class Graph:
     """The sure includes of all sources together, read from the database as far as they are used.
 
@@ -93,6 +86,14 @@ class Graph:
         rows = self.snapshot.rows("pulled_in_ids", file_id=file_id, possible=self.has_possible)
         return [self.label_of[header] for (header,) in rows]
 
+    def omitted(self, file: File) -> list[tuple[str, str]]:
+        """Gives the (file, header) includes that a source skips, though others take them."""
+        if file.kind != "source" or not self.snapshot.knows.each_source:
+            return []
+        rows = self.snapshot.rows("omitted_includes", file_id=file.file_id)
+        label = self._renamed.get
+        return [(label(includer, includer), label(header, header)) for includer, header in rows]
+
     def with_possible(self) -> Self:
         """Gives the graph with the possible includes too."""
         view = copy(self)
@@ -101,12 +102,12 @@ class Graph:
 
     def seen_from(self, file: File) -> Self:
         """Gives a source's own graph: without the includes that only other sources take."""
-        if file.kind != "source" or not self.snapshot.knows.each_source:
+        if not (omitted := self.omitted(file)):
             return self
-        view, new_label = copy(self), self._renamed.get
-        view._omitted = omitted = defaultdict(set)
-        for includer, header in self.snapshot.rows("omitted_includes", file_id=file.file_id):
-            omitted[new_label(includer, includer)].add(new_label(header, header))
+        view = copy(self)
+        view._omitted = defaultdict(set)
+        for includer, header in omitted:
+            view._omitted[includer].add(header)
         return view
 
     def part(self, steps: Iterable[Step]) -> Self:
