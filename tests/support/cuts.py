@@ -7,6 +7,7 @@ from pathlib import Path
 from tests.support import need_program
 
 COMPILERS = {"gcc": "g++", "clang": "clang++"}
+CODE = "int own_code(void);\n"  # without any, a header is an umbrella and keeps its includes
 
 
 def heavy(name, body="", lines=60):

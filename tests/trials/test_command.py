@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import ROOT
 from tests.support.compiler import has_ended, wait_until
-from tests.support.cuts import Project, heavy
+from tests.support.cuts import CODE, Project, heavy
 from tests.support.processes import finish, start
 
 FILES = {
@@ -29,6 +29,7 @@ def with_a_source_that_never_compiles(etl):
         'exec gcc "$@"\n'
     )
     script.chmod(0o755)
+    Path(f"{script}.pid").touch()  # a compiler may make no file in a folder above the project
     project = Project(etl, FILES)
     project.commands[1][0] = str(script)
     return project.load()
@@ -43,7 +44,7 @@ def test_an_interrupted_search_keeps_what_it_has_proved(etl, tmp_path, sent):
     environment = os.environ | {"TMPDIR": str(temporary)}
     search = start("cuts", "--verify", "-o", "cuts.patch", env=environment)
     assert any("quick.c:1 big.h: delete" in line for line in search.stderr)
-    wait_until(lambda: Path("slow-cc.pid").exists() and Path("slow-cc.pid").read_text())
+    wait_until(lambda: Path("slow-cc.pid").read_text())
     search.send_signal(sent)
 
     assert finish(search)[0] == 130
@@ -71,26 +72,35 @@ def test_a_needed_line_is_settled_by_the_first_source_that_cannot_do_without(etl
     project = Project(etl, files)
     for command in project.commands:
         command[0] = str(script)
-    assert project.load().outcomes("--only", "api.h") == {("api.h", "big.h"): "needed"}
-    assert " -c " not in Path(f"{script}.log").read_text()
+    (log := Path(f"{script}.log")).touch()
+    project.load()
+    log.write_text("")
+    assert project.outcomes("--only", "api.h") == {("api.h", "big.h"): "needed"}
+    # The load's cache says what the sources read, so none of them is even preprocessed.
+    assert "api.h" in log.read_text() and "user" not in log.read_text()
 
 
 def test_the_printed_command_applies_the_patch_inside_a_larger_repository(etl):
-    project = Project(etl, FILES).load()
+    """Git is tempted to take project/quick.c, in the folder project, for quick.c."""
+    files = {f"project/{name}": text for name, text in FILES.items()}
+    project = Project(etl, files | {"quick.c": FILES["quick.c"], "big.h": ""})
+    del project.commands[-1]
     subprocess.run(["git", "init", "-q"], check=True)
-    report = etl("cuts", "--verify", "-o", "my cuts.patch")
-    assert "It is proved for this build only" in report
+    report = project.load().etl("cuts", "--verify", "-o", "my cuts.patch", "--jobs", 1)
+    assert "for this platform and compiler only" in report
     command = report.partition("Apply it with: ")[2].partition("\n")[0]
     subprocess.run(command, shell=True, check=True)
-    assert (project.text("quick.c"), project.text("slow.c")) == ("int quick;\n", "int slow;\n")
+    assert project.text("project/quick.c") == "int quick;\n"
+    assert project.text("quick.c") == FILES["quick.c"]
 
 
 def test_the_total_is_the_snapshots_also_for_a_source_that_is_built_twice(etl):
-    project = Project(etl, FILES | {"quick.c": '#include "both.h"\n', "both.h": '#include "big.h"'})
+    files = {"quick.c": '#include "both.h"\n', "both.h": '#include "big.h"\n' + CODE}
+    project = Project(etl, FILES | files)
     project.add("quick.c", "gcc", "-fPIC")
-    assert project.load().etl.rows("SELECT total_lines FROM snapshots") == [(261,)]
+    assert project.load().etl.rows("SELECT total_lines FROM snapshots") == [(262,)]
     report = etl("cuts", "--verify", "--only", "both.h")
-    assert "from 261 to 61 preprocessed lines" in report
+    assert "from 262 to 62 preprocessed lines" in report
     assert "Code outside this build may rely on what both.h included" in report
 
 

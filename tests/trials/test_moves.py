@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.cuts import COMPILERS, Project, heavy
+from tests.support.cuts import CODE, COMPILERS, Project, heavy
 
 BIG = heavy("big", "struct big { int n; };")
 
@@ -18,7 +18,8 @@ def test_a_move_keeps_its_conditions_and_finds_the_header_from_the_source(etl, c
     files = {
         "include/lib/api.h": "#ifndef API_H\n#define API_H\n#if defined(_WIN32)\n#else\n"
         '#include "unix.h"\n#endif\n#endif\n',
-        "include/lib/unix.h": '#pragma once\n#if __GNUC__ || __clang__\n#include "big.h"\n#endif\n',
+        "include/lib/unix.h": '#pragma once\n#if __GNUC__ || __clang__\n#include "big.h"\n#endif\n'
+        + CODE,
         "include/lib/big.h": BIG,
         "src/big.h": "#error a namesake\n",
         "src/user.c": '/* user */\r\n#include "lib/api.h" /* api */\r\n'
@@ -33,7 +34,7 @@ def test_a_move_keeps_its_conditions_and_finds_the_header_from_the_source(etl, c
 
     project.apply()
     project.compile()
-    assert project.text("include/lib/unix.h") == "#pragma once\n"
+    assert project.text("include/lib/unix.h") == "#pragma once\n" + CODE
     assert project.text("src/user.c").split("\r\n")[1:5] == [
         '#include "lib/api.h" /* api */',
         "#if !defined(_WIN32) && (__GNUC__ || __clang__)",
@@ -43,7 +44,7 @@ def test_a_move_keeps_its_conditions_and_finds_the_header_from_the_source(etl, c
 
 
 def test_an_include_that_many_sources_need_stays(etl):
-    files = {"lib/api.h": '#include "big.h"\n', "lib/big.h": BIG}
+    files = {"lib/api.h": '#include "big.h"\n' + CODE, "lib/big.h": BIG}
     files |= sources("user", 9, "struct big") | sources("idle", 2, "int")
     verdicts = Project(etl, files, flags=["-I../project"]).load().verify("--only", "api.h")
     assert verdicts["lib/api.h", "lib/big.h"]["reason"].startswith("more than 8 sources need it")
@@ -51,7 +52,7 @@ def test_an_include_that_many_sources_need_stays(etl):
 
 def test_a_source_that_only_tests_a_macro_gets_the_include(etl):
     files = {
-        "lib/api.h": '#include "config.h"\n',
+        "lib/api.h": '#include "config.h"\n' + CODE,
         "lib/config.h": heavy("config", "#define FAST"),
         "main.c": '#include "lib/api.h"\nint puts(const char*);\n'
         'int main(void) {\n#ifdef FAST\nputs("fast");\n#endif\n}\n',
@@ -65,7 +66,7 @@ def test_a_source_that_only_tests_a_macro_gets_the_include(etl):
 
 def test_a_change_that_saves_next_to_nothing_is_dropped(etl):
     files = {
-        "lib/api.h": '#include "big.h"\n#include "tiny.h"\n',
+        "lib/api.h": '#include "big.h"\n#include "tiny.h"\n' + CODE,
         "lib/big.h": heavy("big", "struct big { int n; };", lines=500),
         "lib/tiny.h": "int tiny(void);\n",
         **sources("user", 2, "struct big"),
@@ -91,3 +92,28 @@ def test_changes_build_on_each_other_and_the_total_is_measured(etl):
     project.apply()
     assert project.text("main.cpp").startswith('#include "second.h"\nint main')
     assert project.load().etl.rows("SELECT total_lines FROM snapshots") == [(52,)]
+
+
+def test_a_source_is_checked_again_once_it_has_the_include(etl):
+    """There the header comes after a macro that it used to come before."""
+    files = {
+        "api.h": '#include "size.h"\n#define WIDE\n' + CODE,
+        "size.h": heavy(
+            "size", "#ifdef WIDE\ntypedef long size;\n#else\ntypedef int size;\n#endif"
+        ),
+        "user.c": '#include "api.h"\nsize user;\n',
+        "idle.c": '#include "api.h"\nint idle;\n',
+    }
+    verdict = Project(etl, files).load().verify("--only", "api.h")["api.h", "size.h"]
+    assert "`typedef int size;` becomes `typedef long size;`" in verdict["reason"]
+
+
+def test_a_source_that_refuses_an_include_does_not_get_it(etl):
+    files = {
+        "lib/api.h": '#include "big.h"\n' + CODE,
+        "lib/big.h": BIG,
+        **sources("idle", 2, "int"),
+    }
+    files |= sources("user", 1, '// IWYU pragma: no_include "lib/big.h"\nstruct big')
+    project = Project(etl, files, flags=["-I../project"]).load()
+    assert project.outcomes("--only", "api.h") == {("lib/api.h", "lib/big.h"): "needed"}

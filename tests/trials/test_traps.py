@@ -73,6 +73,13 @@ def test_cxx_that_would_mean_something_else(etl, compiler, level):
             "static int pick(long) { return 2; }\n@int overload() { return pick(0); }",
             "other code or data for overload()",
         ),
+        "using": (
+            "namespace n { using other::pick; }",
+            "int pick(); namespace other { int pick(); }"
+            "int both() { return pick() + other::pick(); }"
+            "\n@namespace n { int chosen() { return pick(); } }",
+            "other code or data for n::chosen()",
+        ),
         "special": (
             "template <> struct Size<int> { enum { value = 2 }; };",
             "template <class> struct Size { enum { value = 1 }; };\n@int size = Size<int>::value;",
@@ -103,9 +110,9 @@ def test_cxx_that_would_mean_something_else(etl, compiler, level):
     }
     files = {"spare.h": heavy("spare"), "plain.cpp": '#include "spare.h"\nint plain;\n'}
     for name, (header, source, _) in cases.items():
-        files[f"{name}.h"] = heavy(name, header)
-        files[f"{name}.cpp"] = source.replace("@", f'#include "{name}.h"\n') + "\n"
-    reasons = {(f"{name}.cpp", f"{name}.h"): case[2] for name, case in cases.items()}
+        files[f"{name}.hpp"] = heavy(name, header)
+        files[f"use_{name}.cpp"] = source.replace("@", f'#include "{name}.hpp"\n') + "\n"
+    reasons = {(f"use_{name}.cpp", f"{name}.hpp"): case[2] for name, case in cases.items()}
     assert_needed(Project(etl, files, compiler, [level, "-g", "-flto"]), reasons)
 
 
@@ -114,13 +121,16 @@ def test_c_that_compiles_without_its_declarations(etl, compiler):
     files = {
         "api.h": heavy("api", "int twice(int);"),
         "spare.h": heavy("spare"),
-        "api.c": '#include "api.h"\nint twice(int n) { return 2 * n; }\n',
+        "twice.c": '#include "api.h"\nint twice(int n) { return 2 * n; }\n',
         "user.c": '#include "api.h"\n#include "spare.h"\nint main(void) { return twice(0); }\n',
     }
     project = Project(etl, files, compiler, ["-std=gnu89", "-w"])
     assert_needed(
         project,
-        {("api.c", "api.h"): "no previous prototype", ("user.c", "api.h"): "implicit declaration"},
+        {
+            ("twice.c", "api.h"): "no previous prototype",
+            ("user.c", "api.h"): "implicit declaration",
+        },
     )
 
 
@@ -129,8 +139,7 @@ def test_what_nothing_uses_may_leave_the_object(etl, compiler):
     unused = "static int helper(int n) { return n; }\nstatic const int limit = 3;"
     files = {
         "unused.h": heavy("unused", unused, lines=500),
-        "unused.cpp": '#include "unused.h"\nstatic int n;\nint next() { return ++n; }\n',
-        "quiet.cpp": '#include <iostream>\nconst char* quiet() { return "quiet"; }\n',
+        "next.cpp": '#include "unused.h"\nstatic int n;\nint next() { return ++n; }\n',
     }
     assert set(Project(etl, files, compiler).load().outcomes().values()) == {"delete"}
 
@@ -145,23 +154,24 @@ def test_what_is_there_only_for_the_linker_stays(etl, compiler):
         "spare": "#define KEEP __attribute__((used))\nint spare(void) __attribute__((unused));",
     }
     files = {f"{name}.h": heavy(name, body) for name, body in bodies.items()}
-    files |= {f"{name}.c": f'#include "{name}.h"\nint in_{name};\n' for name in bodies}
+    files |= {f"in_{name}.c": f'#include "{name}.h"\nint in_{name};\n' for name in bodies}
     reasons = {
-        ("anchor.c", "anchor.h"): "make the linker look for plugin",
-        ("undefined.c", "undefined.h"): "make the linker look for plugin",
-        ("stamp.c", "stamp.h"): "the attribute `used`",
+        ("in_anchor.c", "anchor.h"): "make the linker look for plugin",
+        ("in_undefined.c", "undefined.h"): "make the linker look for plugin",
+        ("in_stamp.c", "stamp.h"): "the attribute `used`",
     }
     assert_needed(Project(etl, files, compiler), reasons)
 
 
 def test_a_header_that_the_build_copies_is_left_alone(etl):
     files = {
-        "api.h": '#include "io.h"\n',
+        "api.h": '#include "io.h"\nint api(void);\n',
         "io.h": heavy("io"),
         "lib.c": '#include "api.h"\nint lib;\n',
         "example.c": "#include <copied/api.h>\nint example(void) { return io_1(); }\n",
     }
     project = Project(etl, files, flags=["-I.", "-I../project"])
+    (project.build / "CMakeCache.txt").touch()
     (project.build / "copied").mkdir()
     (project.build / "copied/api.h").write_text(files["api.h"])
     verdict = project.load().verify()["api.h", "io.h"]
@@ -169,12 +179,35 @@ def test_a_header_that_the_build_copies_is_left_alone(etl):
     assert etl("affected", "api.h").split() == ["example.c", "lib.c"]
 
 
-def test_iostream_stays_where_a_static_initialiser_may_print(etl):
+def test_iostream_stays_only_where_a_static_initialiser_may_print(etl):
     """Before GCC 13, the header is what makes `std::cout` ready for such a call."""
     version = subprocess.check_output(["g++", "-dumpversion"], text=True)
-    files = {"early.cpp": "#include <iostream>\nint greet();\nint greeted = greet();\n"}
-    outcome = "needed" if int(version.split(".")[0]) < 13 else "delete"
-    assert Project(etl, files).load().outcomes() == {("early.cpp", "iostream"): outcome}
+    files = {
+        "early.cpp": "#include <iostream>\nint greet();\nint greeted = greet();\n",
+        "quiet.cpp": "#include <iostream>\nint* counter = new int;\n",
+    }
+    verdicts = Project(etl, files).load().verify()
+    assert verdicts["quiet.cpp", "iostream"]["verdict"] == "delete"
+    reason = verdicts["early.cpp", "iostream"]["reason"] or ""
+    assert ("a static initialiser that uses greet()" in reason) == (int(version.split(".")[0]) < 13)
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flags"),
+    [
+        ("gcc", "--coverage -fprofile-generate -frecord-gcc-switches -Wpedantic -Werror"),
+        ("clang", "-fprofile-instr-generate -fcoverage-mapping -frecord-command-line -pedantic"),
+        ("clang", "-flto -fwhole-program-vtables"),
+    ],
+)
+def test_flags_that_change_no_meaning_refuse_no_cut(etl, compiler, flags):
+    files = {
+        "spare.h": heavy("spare", "static inline int unused(void) { return 1; }"),
+        "api.h": '#include "spare.h"\n#ifdef WIDE\ntypedef long size;\n#endif\n#define LIMIT 3\n',
+        "main.c": '#include "api.h"\nint main(void) { return LIMIT; }\n',
+    }
+    project = Project(etl, files, compiler, flags.split()).load()
+    assert project.outcomes("--only", "api.h") == {("api.h", "spare.h"): "delete"}
 
 
 @both_compilers
@@ -185,7 +218,7 @@ def test_a_header_that_compiled_on_its_own_still_does(etl, compiler):
             for name in ("a", "b", "c", "d")
         },
         "own.h": '#pragma once\n#include "a.h"\nstruct own { struct a a; };\n',
-        "middle.h": '#pragma once\n#include "b.h"\n#include "c.h"\n#include "d.h"\n',
+        "middle.h": '#pragma once\n#include "b.h"\n#include "c.h"\n#include "d.h"\nint m(void);\n',
         "upper.h": '#pragma once\n#include "middle.h"\nstruct upper { struct b b; };\n',
         "extra/unbuilt.h": '#include "../middle.h"\nstruct unbuilt { struct c c; };\n',
         "main.c": '#include "middle.h"\nint main(void) { return 0; }\n',

@@ -3,23 +3,25 @@
 import click
 
 from etl.cli.options import (
-    by_option,
     limit_option,
+    rank_option,
     snapshot_option,
     with_database,
     with_output,
     with_scope,
 )
-from etl.cli.output import Output, is_for_people, output_of
-from etl.cli.render import place
+from etl.cli.output import Output, is_for_people, known_columns, output_of
 from etl.database.address import Database
 from etl.query import rankings
+from etl.query.measures import Measure
 from etl.query.rankings import Cut, Scope
 from etl.query.results import Result
 from etl.query.snapshot import open_snapshot
+from etl.wording.includes import place
 
 _COLUMNS = ["file", "header", "saved_inclusions", "saving", "completeness"]
-_COLUMNS += ["line", "condition", "saved_lines", "lines_percent"]
+_COLUMNS += ["line", "condition", "saved_lines", "lines_percent", "saved_seconds", "repeats"]
+_ALL = 10**9
 
 
 @click.command()
@@ -32,7 +34,19 @@ _COLUMNS += ["line", "condition", "saved_lines", "lines_percent"]
 @click.option(
     "-o", "--output", "patch", metavar="FILE", help="With --verify, the patch file to write."
 )
-@by_option("headers")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="With --verify, how many compilers to run at once. Default: one for each core.",
+)
+@click.option(
+    "--keep",
+    metavar="GLOB",
+    multiple=True,
+    help="Leave out the lines that include a header which matches, as in '*.def'. Can be repeated.",
+)
+@rank_option("headers", "seconds")
 @limit_option
 @with_scope
 @with_output()
@@ -43,7 +57,9 @@ def cuts(
     snapshot: str | None,
     verify: bool,
     patch: str | None,
-    by_lines: bool | None,
+    jobs: int | None,
+    keep: list[str],
+    by: Measure | None,
     most: int,
     scope: Scope,
     form: str,
@@ -51,10 +67,10 @@ def cuts(
     """List the #include lines whose removal saves the most, or prove which can go.
 
     The saving is what all sources together no longer read when that line goes, with any repeats
-    of it in the same file: in lines, and in (source, header) pairs. --only and --exclude go by
-    the file that holds the line.
+    of it in the same file: in lines, in (source, header) pairs, and after `etl load --time` in
+    seconds. --only and --exclude go by the file that holds the line, and --keep by its header.
 
-    Only your compiler can say whether a line is needed, and --verify asks it. Each listed line is
+    Only your compiler can say whether a line is needed, and --verify asks it. Each line is
     then deleted, moved into the few sources that need it, or kept. Your files are not touched:
     the changes go into one patch for `git apply`. Ctrl-C keeps what has been proved.
 
@@ -73,23 +89,31 @@ def cuts(
         from etl.trials.cuts.candidates import request_for
 
         with open_snapshot(database, snapshot) as opened:
-            request = request_for(opened, scope, most=most, by_lines=by_lines)
+            # Only a file's text shows whether its line is worth a trial, and counts for --limit.
+            ranking = rankings.cuts(opened, scope, most=_ALL, by=by, keep=keep).rows
+            request = request_for(opened, ranking, most=most, jobs=jobs)
         return verified_cuts(request, patch, form)
     with open_snapshot(database, snapshot) as opened:
-        result = rankings.cuts(opened, scope, most=most, by_lines=by_lines)
-    return _table(result) if is_for_people(form) else output_of(result, _COLUMNS)
+        result = rankings.cuts(opened, scope, most=most, by=by, keep=keep)
+    return _for_people(result) if is_for_people(form) else _for_programs(result)
 
 
-def _table(result: Result[Cut]) -> Output:
-    """People get `file:line`, and no column that would be empty."""
-    rows = [cut._replace(file=place(cut.file, cut.line)) for cut in result.rows]
-    columns = ["file", "header", "saved_lines", "lines_percent", "saved_inclusions", "saving"]
-    columns = [
-        name
-        for name in [*columns, "condition"]
-        if any(getattr(row, name) is not None for row in rows)
+def _for_people(result: Result[Cut]) -> Output:
+    """People get `file:line` with any repeats, as in a.h:3,9, and no column that would be empty."""
+    rows = [
+        cut._replace(file=",".join([place(cut.file, cut.line), *map(str, cut.repeats)]))
+        for cut in result.rows
     ]
-    return output_of(result._replace(rows=rows), columns)
+    columns = ["file", "header", "saved_seconds", "saved_lines", "lines_percent"]
+    columns += ["saved_inclusions", "saving", "condition"]
+    return output_of(result._replace(rows=rows), known_columns(rows, columns))
+
+
+def _for_programs(result: Result[Cut]) -> Output:
+    output = output_of(result, _COLUMNS)
+    repeats = (" ".join(map(str, cut.repeats)) or None for cut in result.rows)
+    rows = [[*row[:-1], text] for row, text in zip(output.rows, repeats, strict=True)]
+    return output._replace(rows=rows)
 
 
 COMMANDS = [cuts]

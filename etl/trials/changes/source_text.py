@@ -22,8 +22,6 @@ _INCLUDE = re.compile(rb"(?:#|%:)" + _GAP + rb"\w+" + _GAP + rb'(?:"[^"]*"|<[^>]
 _LINE_END = re.compile(rb"\r\n|\n|\r")
 _OPENS_BLOCK = re.compile(rb"[ \t]*#[ \t]*if")
 _CLOSES_BLOCK = re.compile(rb"[ \t]*#[ \t]*endif")
-_KEEP_LINE = re.compile(rb"IWYU pragma: *(keep|export)")
-_KEEP_BLOCK = re.compile(rb"IWYU pragma: *begin_(exports|keep).*?IWYU pragma: *end_\1", re.DOTALL)
 
 
 class TextEdit(NamedTuple):
@@ -42,7 +40,8 @@ class SourceText:
     def __init__(self, path: str, text: bytes) -> None:
         decoded = system_text.from_file(text)
         self.includes = scan(decoded, base_name(path)).includes
-        self._text = text
+        self.path = path
+        self.text = text
         body = text.removeprefix(codecs.BOM_UTF8)
         sizes = map(len, body.splitlines(keepends=True))
         self._line_starts = [*accumulate(sizes, initial=len(text) - len(body)), len(text)]
@@ -55,16 +54,17 @@ class SourceText:
         on_line = next((include for include in alike if include.line == line), None)
         return on_line or (alike[0] if len(alike) == 1 else None)
 
-    def is_marked_to_keep(self, include: Directive) -> bool:
-        """Whether a comment tells include-what-you-use that the include is there on purpose."""
-        start, end = self._span(self._logical_line(include))
-        blocks = _KEEP_BLOCK.finditer(self._text)
-        is_in_block = any(block.start() < start < block.end() for block in blocks)
-        return is_in_block or bool(_KEEP_LINE.search(self._text, start, end))
+    def text_above(self, include: Directive) -> bytes:
+        """All that comes before an include's line."""
+        return self.text[: self._span(self._logical_line(include))[0]]
+
+    def line_of(self, include: Directive) -> bytes:
+        """An include's line, with its comments."""
+        return self.text[slice(*self._span(self._logical_line(include)))]
 
     def deletion(self, include: Directive) -> TextEdit:
         """The edit that cuts an include, with its comment and an `#if` that it leaves empty."""
-        text, line = self._text, self._logical_line(include)
+        text, line = self.text, self._logical_line(include)
         start, end = self._span(line)
         directive = _INCLUDE.search(text, self._line_starts[include.line - 1], end)
         if directive and (
@@ -82,9 +82,9 @@ class SourceText:
         """The edit that adds lines below an include."""
         line = self._logical_line(after)
         start, end = self._span(line)
-        line_end = (_LINE_END.findall(self._text, 0, end) or [b"\n"])[-1]
+        line_end = (_LINE_END.findall(self.text, 0, end) or [b"\n"])[-1]
         added = b"".join(os.fsencode(new) + line_end for new in lines)
-        if not self._text.endswith(line_end, start, end):
+        if not self.text.endswith(line_end, start, end):
             added = line_end + added
         return TextEdit(end, end, added, added + b"#line %d\n" % (self._first_lines[line + 1] + 1))
 
@@ -100,7 +100,7 @@ class SourceText:
         if not 0 < line < len(self._first_lines) - 2:
             return None
         above, below = self._span(line - 1), self._span(line + 1)
-        if _OPENS_BLOCK.match(self._text, *above) and _CLOSES_BLOCK.match(self._text, *below):
+        if _OPENS_BLOCK.match(self.text, *above) and _CLOSES_BLOCK.match(self.text, *below):
             return above[0], below[1]
         return None
 

@@ -8,12 +8,20 @@ import struct
 from typing import NamedTuple
 
 _MAGIC = b"\x7fELF\x02\x01"
-_SECTION_TABLE = struct.Struct("<40xQ12xHH")
+_FILE_HEADER = struct.Struct("<18xH20xQ12xHH")
 _SECTION = struct.Struct("<IIQ8xQQIIQ8x")
 _SYMBOL = struct.Struct("<IBBHQQ")
 _RELOCATION = struct.Struct("<QIIq")
 _SYMBOL_TABLE, _RELOCATION_TABLE, _ZERO_FILLED = 2, 4, 8
-_RELOCATIONS_WITHOUT_ADDENDS = 9
+# PowerPC, x86-64, AArch64, RISC-V and LoongArch. MIPS, for one, lays out relocations otherwise.
+_MACHINES = {21, 62, 183, 243, 258}
+# A section of another kind, such as a table of compact relocations, may change what others mean.
+_KINDS = {
+    *(0, 1, _SYMBOL_TABLE, 3, _RELOCATION_TABLE, 7, _ZERO_FILLED),  # also data, strings and notes
+    *(14, 15, 16, 17),  # lists of initialisers and finalisers, and groups
+    *(0x6FFF4C01, 0x6FFF4C03, 0x6FFF4C04),  # LLVM's options, taken addresses and libraries
+    *(0x6FFFFFF4, 0x6FFFFFF5, 0x70000001, 0x70000003),  # unwinding tables and attributes
+}
 _EXECUTABLE = 0x4
 
 
@@ -72,15 +80,24 @@ class ObjectFile(NamedTuple):
 
 
 def read_elf(data: bytes) -> ObjectFile | None:
-    """Takes the bytes of an object file. Gives None if it has another format."""
-    if not data.startswith(_MAGIC):
+    """Takes the bytes of an object file. Gives None unless all of it is understood."""
+    try:
+        return _read(data) if data.startswith(_MAGIC) else None
+    except (struct.error, LookupError, ValueError):  # a size or a number leads nowhere
         return None
-    start, count, names_at = _SECTION_TABLE.unpack_from(data)
+
+
+def _read(data: bytes) -> ObjectFile | None:
+    machine, start, count, names_at = _FILE_HEADER.unpack_from(data)
     table = data[start : start + count * _SECTION.size]
     headers = list(map(_SectionHeader._make, _SECTION.iter_unpack(table)))
     kinds = [header.kind for header in headers]
     # A count of 0 stands for more sections than this layout can number.
-    if not count or _RELOCATIONS_WITHOUT_ADDENDS in kinds:
+    if not 0 < count == len(headers) or machine not in _MACHINES or not _KINDS.issuperset(kinds):
+        return None
+    # Sections do not overlap. Were it taken on trust, a small file could fill the memory.
+    stored = [header for header in headers if header.kind != _ZERO_FILLED]
+    if max(sum(h.size for h in stored), *(h.offset + h.size for h in stored), 0) > len(data):
         return None
     contents = [
         b"" if header.kind == _ZERO_FILLED else data[header.offset : header.offset + header.size]

@@ -18,10 +18,13 @@ from etl.trials.checks.elf import ObjectFile, Symbol, read_elf
 _PLAIN = re.compile(r"\.(text|[lst]?data|[lst]?bss|l?rodata)\.|\.rodata$")
 _DESCRIPTIVE = re.compile(r"\.(group|eh_frame|sframe|(sh)?strtab|llvm_addrsig|debug_.*)$")
 _INITIALISERS = (".init_array", ".ctors")
-_STREAM_SETUP = {"_ZNSt8ios_base4InitC1Ev", "_ZNSt8ios_base4InitD1Ev"}
-_STREAM_SETUP_CHECK = "_ZSt21ios_base_library_initv"  # what <iostream> needs from GCC 13 on
-_RUNTIME = {"__cxa_atexit", "__dso_handle", "_GLOBAL_OFFSET_TABLE_", "__stack_chk_fail"}
-_STREAM_SETUP_SIZE = 1  # one object of an empty class
+_STREAM_SETUP = "_ZSt21ios_base_library_initv"  # what <iostream> needs from GCC 13 on
+_RUNTIME = {"__dso_handle", "_GLOBAL_OFFSET_TABLE_", "__stack_chk_fail"}
+# The standard library and the compiler's runtime, which use no stream unless they are given one.
+_QUIET = re.compile(
+    r"_Z(T[VIST])?N?K?(S[tabsiod]|10__cxxabiv1)|_Z(n[wa]|d[la])|__(cxa|gxx|[atm]san|ubsan)_|_Unwind_"
+    r"|(mem(cpy|move|set|cmp|chr)|str(len|n?cmp)|[mc]alloc|free|getenv|__libc_single_threaded)$"
+)
 
 
 class _Part(NamedTuple):
@@ -59,13 +62,24 @@ def code_change(before: bytes, after: bytes) -> str | None:
             return f"would compile to other code or data for {readable(name)}"
     for old_part, new_part in zip_longest(_parts(old), _parts(new)):
         if old_part != new_part:
-            root = min(part.root for part in (old_part, new_part) if part)
-            if root.startswith(_INITIALISERS):
-                return "would run other static initialisers"
-            return f"would compile to other code or data for {readable(root)}"
+            return _difference(min(part.root for part in (old_part, new_part) if part))
     # Even a need that no code acts on makes the linker take a member from a static library.
-    if dropped := needs(old) - needs(new) - _STREAM_SETUP - _RUNTIME - {_STREAM_SETUP_CHECK}:
+    if dropped := needs(old) - needs(new) - _RUNTIME - {_STREAM_SETUP}:
         return f"would no longer make the linker look for {readable(min(dropped))}"
+    return None
+
+
+def early_use_of_streams(object_code: bytes) -> str | None:
+    """Names what an object's static initialisers run that may use `std::cout`, if anything."""
+    if not (file := read_elf(object_code)):
+        return "code that cannot be inspected"
+    reached = [n for n, section in file.sections.items() if section.name.startswith(_INITIALISERS)]
+    for number in reached:
+        for _, _, symbol, _ in file.sections[number].relocations:
+            if symbol.section in file.sections and symbol.section not in reached:
+                reached.append(symbol.section)
+            elif not (symbol.section or symbol.name in _RUNTIME or _QUIET.match(symbol.name)):
+                return readable(symbol.name)
     return None
 
 
@@ -79,6 +93,16 @@ def needs(file: ObjectFile) -> set[str]:
     return {s.name for s in file.symbols if not s.is_local and not s.section}
 
 
+def _difference(root: str) -> str:
+    if root.startswith(_INITIALISERS):
+        return "would run other static initialisers"
+    if root.startswith(".gcc_except_table"):
+        return "would catch other exceptions"
+    if root.startswith("."):
+        return f"would hand the linker other data, in the section {root}"
+    return f"would compile to other code or data for {readable(root)}"
+
+
 def _linkage(symbol: Symbol | None) -> object:
     return symbol and (symbol.offset, symbol.traits)
 
@@ -86,7 +110,8 @@ def _linkage(symbol: Symbol | None) -> object:
 def _parts(file: ObjectFile) -> Iterator[_Part]:
     """Every section that can be reached, in an order that does not depend on the file's own."""
     places: dict[int, int] = {}
-    for root, start in sorted(_roots(file)):
+    # Symbols come first, as a user knows their names better than those of sections.
+    for root, start in sorted(_roots(file), key=lambda root: (root[0].startswith("."), root)):
         for number in [start, *_newly_reached(file, start, places)]:
             section = file.sections[number]
             references = [
@@ -110,7 +135,7 @@ def _roots(file: ObjectFile) -> Iterator[tuple[str, int]]:
             yield name, symbol.section
     for number, section in file.sections.items():
         is_special = not _PLAIN.match(section.name) and not _DESCRIPTIVE.match(section.name)
-        if section.size and is_special and not _only_sets_up_streams(file, number):
+        if section.size and is_special:
             yield section.name, number
 
 
@@ -124,19 +149,6 @@ def _newly_reached(file: ObjectFile, start: int, places: dict[int, int]) -> list
                 places[symbol.section] = len(places)
                 reached.append(symbol.section)
     return reached[1:]
-
-
-def _only_sets_up_streams(file: ObjectFile, number: int) -> bool:
-    """Whether the section is a list of static initialisers that has only that of <iostream>.
-
-    That one makes `std::cout` ready for the initialisers after it. With none, it can go.
-    """
-    if not file.sections[number].name.startswith(_INITIALISERS):
-        return False
-    sections = [file.sections[n] for n in _newly_reached(file, number, {})]
-    used = {r.symbol.name for s in sections for r in s.relocations if not r.symbol.is_local}
-    data_size = sum(section.size for section in sections if not section.is_code)
-    return used - _RUNTIME == _STREAM_SETUP and data_size == _STREAM_SETUP_SIZE
 
 
 def readable(symbol: str) -> str:

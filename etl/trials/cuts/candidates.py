@@ -1,40 +1,29 @@
 """What a snapshot gives the search: the lines to try, and the build to try them on."""
 
-from pathlib import Path
-from typing import NamedTuple
+import os
+from collections.abc import Sequence
 
-from etl.errors import EtlError
-from etl.query import rankings
-from etl.query.rankings import Scope
+from etl.query.files import all_files
+from etl.query.rankings import Cut
 from etl.query.snapshot import LoadedSnapshot
 from etl.toolchain.system_text import from_unicode
+from etl.trials.build import build_of
 from etl.trials.cuts.results import Candidate, Request
 
 
-class _Spelling(NamedTuple):
-    spelling: str
-
-
 def request_for(
-    snapshot: LoadedSnapshot, scope: Scope, *, most: int, by_lines: bool | None
+    snapshot: LoadedSnapshot, ranking: Sequence[Cut], *, most: int, jobs: int | None
 ) -> Request:
-    """Gives the lines that `rankings.cuts` lists, if the snapshot's build is on this machine."""
-    totals = snapshot.totals
-    if not totals.is_from_compiler or totals.root is None:
-        raise EtlError(
-            f"Snapshot {snapshot.name} is from Doxygen, so there is no compiler to ask. "
-            "Run `etl load build/compile_commands.json` first."
-        )
-    database, root = from_unicode(totals.source), from_unicode(totals.root)
-    for path in (database, root):
-        if not Path(path).exists():
-            raise EtlError(
-                f"Snapshot {snapshot.name} is of {path}, which does not exist here. "
-                "Load the build again where it is, and verify there."
-            )
-    candidates = []
-    for cut in rankings.cuts(snapshot, scope, most=most, by_lines=by_lines).rows:
-        rows = snapshot.fetch(_Spelling, "spellings", file=cut.file, header=cut.header)
-        spellings = frozenset(from_unicode(row.spelling) for row in rows)
-        candidates.append(Candidate(cut.file, cut.line, cut.header, spellings))
-    return Request(Path(database), root, totals.loaded_at, candidates)
+    """Takes all lines that may be tried, the costliest first."""
+    database, root = build_of(snapshot)
+    paths = {
+        file.label: os.path.realpath(os.path.join(root, from_unicode(file.path)))
+        for file in all_files(snapshot)
+        if file.path
+    }
+    candidates = [
+        Candidate(cut.file, cut.line, cut.header, paths[cut.file], paths[cut.header])
+        for cut in ranking
+        if cut.header in paths
+    ]
+    return Request(database, root, snapshot.totals.loaded_at, candidates, most, jobs)

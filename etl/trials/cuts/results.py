@@ -5,18 +5,20 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
-# `small`: it could go, but saves next to nothing. `untried`: no compiler could judge it.
+# `small`: it could go, but saves next to nothing. `untried`: it is there on purpose, or no
+# compiler could judge it.
 Outcome: TypeAlias = Literal["delete", "move", "needed", "small", "untried"]
-Stage: TypeAlias = Literal["reading", "copying", "trying"]
+Stage: TypeAlias = Literal["reading", "trying"]
 
 
 class Candidate(NamedTuple):
     """An include to try. Its repeats in the same file go with it."""
 
-    file: str  # its label, which is its path from the project's root
+    file: str  # its label
     line: int | None  # when the snapshot was loaded
-    header: str
-    spellings: frozenset[str]  # each way in which the file names the header
+    header: str  # its label
+    path: str  # the file's real path
+    header_path: str
 
 
 class Request(NamedTuple):
@@ -26,6 +28,8 @@ class Request(NamedTuple):
     root: str
     loaded_at: datetime
     candidates: Sequence[Candidate]  # the costliest first
+    most: int  # how many of them to try. Those that are not worth a trial do not count
+    jobs: int | None
 
 
 class CutVerdict(NamedTuple):
@@ -57,6 +61,6 @@ class Findings(NamedTuple):
     patched_headers: list[str]  # those of them that other files include
     lines_before: int
     lines_after: int
-    was_interrupted: bool
+    left_to_try: int  # more than none if the search was interrupted
     changed_since_load: list[str]
     changed_during_search: list[str]

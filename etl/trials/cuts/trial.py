@@ -1,160 +1,161 @@
 """Tries one candidate: cuts it, and gives the include to each source that turns out to need it."""
 
-import threading
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
+from functools import reduce
 
-from etl.trials.changes.move import Move, move_into
-from etl.trials.changes.source_text import TextEdit, edited
-from etl.trials.checks.unit import Passed, check, confirm
-from etl.trials.cuts.results import Candidate, CutVerdict
-from etl.trials.workspace.compiled import Compiled, Failure
-from etl.trials.workspace.preprocessed import Route
+from etl.trials.changes.change import Change
+from etl.trials.changes.move import move_into
+from etl.trials.checks.declarations import declarations_in
+from etl.trials.checks.names import Loss
+from etl.trials.checks.unit import Checks, Passed
+from etl.trials.checks.words import words_in
+from etl.trials.cuts.keeping import refuses_include
+from etl.trials.cuts.results import Candidate, CutVerdict, Outcome
+from etl.trials.cuts.witnesses import Witnesses
+from etl.trials.workspace.compiled import Failure
+from etl.trials.workspace.preprocessed import Preprocessed
 from etl.trials.workspace.units import CheckedUnit
-from etl.trials.workspace.workspace import Workspace, size_of
+from etl.trials.workspace.workspace import Workspace
 
 # An include moves into a few sources: this many, or this share of those that read its file.
 _FEW_SOURCES = 8
 _FEW_SOURCES_SHARE = 1 / 3
 
 
-class _Settled(Exception):
-    """Ends a trial early, with its verdict."""
-
-    def __init__(self, verdict: CutVerdict) -> None:
-        self.verdict = verdict
+class _Needed(Exception):
+    """Ends a trial early. The message says why the line must stay."""
 
 
 class Trial:
-    """One candidate on its way to a verdict. Only an accepted one changes the build."""
+    """One candidate on its way to a verdict. Only an accepted one changes the workspace."""
 
     def __init__(
         self,
-        build: Workspace,
+        workspace: Workspace,
+        witnesses: Witnesses,
         candidate: Candidate,
-        deletions: list[TextEdit],
-        not_to_edit: Collection[str],
+        cut: Change,
+        may_edit: Callable[[str], bool],
         failures: Counter[CheckedUnit],
     ) -> None:
-        """Takes the edits that cut it, the files not to edit, and each unit's failures so far."""
-        self._build = build
+        """`failures` counts how often each unit has failed in all trials so far."""
+        self._workspace = workspace
+        self._witnesses = witnesses
         self._candidate = candidate
-        self._not_to_edit = not_to_edit
+        self._cut = cut
+        self._may_edit = may_edit
         self._failures = failures
-        self._path = build.path_of(candidate.file)
-        self._deletions = deletions
-        self._moves: dict[str, Move] = {}
+        self._moves: dict[str, Change] = {}  # by the source that gets the include
         self._passed: dict[CheckedUnit, Passed] = {}
+        sources = {unit.path for unit in workspace.readers([candidate.path])}
+        self._most_moves = max(_FEW_SOURCES, int(len(sources) * _FEW_SOURCES_SHARE))
 
     def run(self, least_saving: float) -> CutVerdict:
         """Gives the verdict. `least_saving` is the lines that an edit to one file must save."""
-        units = sorted(self._build.readers([self._path]), key=self._likeliest_to_fail_first)
+        units = sorted(
+            self._witnesses.of([self._candidate.path]), key=self._likeliest_to_fail_first
+        )
         try:
             # Headers are the quickest to fail, and no source has to be built to find that out.
-            self._check([unit for unit in units if unit.is_header])
-            self._check([unit for unit in units if not unit.is_header])
-            saving = self._saving()
-            if saving < least_saving * (1 + len(self._moves)):
-                return CutVerdict(self._candidate, "small", saving)
+            self._check([unit for unit in units if unit.kind == "header"])
+            self._check([unit for unit in units if unit.kind == "built"])
+            if self._saving() < least_saving * (1 + len(self._moves)):
+                return CutVerdict(self._candidate, "small", self._saving())
+            self._check([unit for unit in units if unit.kind in ("variant", "unbuilt")])
+            self._check_files_that_no_unit_showed()
+            if self._saving() < least_saving * (1 + len(self._moves)):
+                return CutVerdict(self._candidate, "small", self._saving())
             self._confirm()
-        except _Settled as settled:
-            return settled.verdict
+        except _Needed as needed:
+            return CutVerdict(self._candidate, "needed", reason=str(needed))
 
-        sources = sorted(map(self._build.label, self._moves))
-        verdict = CutVerdict(
-            self._candidate, "move" if sources else "delete", self._saving(), sources
+        sources = sorted(map(self._workspace.label, self._moves))
+        outcome: Outcome = "move" if sources else "delete"
+        verdict = CutVerdict(self._candidate, outcome, self._saving(), sources)
+        self._workspace.accept(
+            self._change().texts(self._workspace.text, steady=False),
+            {unit: (passed.preprocessed, passed.compiled) for unit, passed in self._passed.items()},
         )
-        self._build.accept(self._texts(steady=False), self._passed)
         return verdict
+
+    def _change(self) -> Change:
+        return reduce(Change.along_with, self._moves.values(), self._cut)
 
     def _check(self, units: list[CheckedUnit]) -> None:
         """Returns once every unit has passed, with moves for the sources that needed one."""
-        sources = {unit.path for unit in units if not unit.is_header}
-        most_moves = max(_FEW_SOURCES, int(len(sources) * _FEW_SOURCES_SHARE))
-        while waiting := self._built_before([unit for unit in units if unit not in self._passed]):
-            with self._build.trying(self._texts(steady=True)):
-                failed = self._until_failure(self._check_one, waiting)
-            self._failures.update(failed.keys())
-            moved_before = set(self._moves)
-            for unit, failure in failed.items():
-                if unit.path in moved_before or not self._move_into(unit):
-                    raise _Settled(CutVerdict(self._candidate, "needed", reason=failure.reason))
-                if len(self._moves) > most_moves:
-                    reason = f"more than {most_moves} sources need it, such as: {failure.reason}"
-                    raise _Settled(CutVerdict(self._candidate, "needed", reason=reason))
-            again = self._build.readers(self._moves.keys() - moved_before)
-            for unit in again:
-                self._passed.pop(unit, None)
-            units = list(dict.fromkeys([*again, *waiting]))
+        waiting = [unit for unit in units if unit not in self._passed]
+        size = 1  # most lines fail in the first unit, and the longer one holds the less it will
+        while waiting:
+            batch, waiting = waiting[:size], waiting[size:]
+            failed = self._record(Checks(self._workspace, self._change()).compare(batch))
+            size = min(2 * size, 4 * self._workspace.compilers.jobs)
+            if failed:
+                again = self._witnesses.of(self._move_into_each(failed))
+                for unit in again:
+                    self._passed.pop(unit, None)
+                waiting = list(dict.fromkeys([*failed, *again, *waiting]))
 
-    def _check_one(self, unit: CheckedUnit) -> Passed | Failure:
-        compiled = self._build.compiled[unit]
-        assert isinstance(compiled, Compiled)
-        changes = {(self._path, spelling) for spelling in self._candidate.spellings}
-        changes |= {(path, move.spelling) for path, move in self._moves.items()}
-        return check(self._build, unit, Passed(self._build.preprocessed[unit], compiled), changes)
+    def _record(self, results: dict[CheckedUnit, Passed | Failure]) -> dict[CheckedUnit, str]:
+        """Keeps the results of the units that passed. Gives the others, with their reasons."""
+        self._passed |= {unit: done for unit, done in results.items() if isinstance(done, Passed)}
+        failed = {unit: done.reason for unit, done in results.items() if isinstance(done, Failure)}
+        self._failures.update(failed.keys())
+        return failed
 
-    def _move_into(self, unit: CheckedUnit) -> bool:
-        if unit.is_header or unit.path in (self._path, *self._not_to_edit):
-            return False
-        route = self._route(unit)
-        if move := route and move_into(unit, route, self._build.texts):
-            self._moves.setdefault(unit.path, move)
-        return unit.path in self._moves
+    def _move_into_each(self, failed: dict[CheckedUnit, str]) -> set[str]:
+        """Gives the include to the source of each unit, and says which sources those are."""
+        moves = {}
+        for unit, reason in failed.items():
+            if unit.path in self._moves or not (move := self._move_into(unit)):
+                raise _Needed(reason)
+            moves[unit.path] = move
+            if len(self._moves) + len(moves) > self._most_moves:
+                raise _Needed(f"more than {self._most_moves} sources need it, such as: {reason}")
+        self._moves |= moves
+        return set(moves)
+
+    def _move_into(self, unit: CheckedUnit) -> Change | None:
+        workspace, source = self._workspace, unit.path
+        if (
+            unit.kind not in ("built", "variant")
+            or source == self._candidate.path
+            or not self._may_edit(source)
+            or refuses_include(workspace.text(source), self._candidate.header_path)
+        ):
+            return None
+        output = workspace.accepted_output(unit)
+        assert isinstance(output, Preprocessed)
+        routes = [output.routes[key] for key in sorted(self._cut.includes) if key in output.routes]
+        return move_into(workspace, source, routes[0], output.search_folders) if routes else None
+
+    def _check_files_that_no_unit_showed(self) -> None:
+        """Goes by words in files that do not preprocess here, or skip the way to the cut."""
+        workspace, edited = self._workspace, self._candidate.path
+        loss = reduce(Loss.along_with, (p.loss for p in self._passed.values()), Loss())
+        outputs = {unit: passed.preprocessed for unit, passed in self._passed.items()}
+        shown = {unit.path for unit, output in outputs.items() if edited in output.code}
+        for path in sorted(workspace.tree.leading_to([edited]) - shown - {edited}):
+            used = set(loss.used_in(words_in(workspace.text(path))))
+            for output in (output for unit, output in outputs.items() if unit.path == path):
+                for names in map(declarations_in, set().union(*output.all_code.values())):
+                    used = used.difference(names.declared, names.macros)
+            if used:
+                raise _Needed(
+                    f"{workspace.label(path)} uses {min(used)}, and may get it from here in "
+                    "another build"
+                )
 
     def _confirm(self) -> None:
-        with self._build.trying(self._texts(steady=False)):
-            failed = self._until_failure(
-                lambda unit: confirm(self._build, unit, self._passed[unit]), list(self._passed)
-            )
-        for failure in failed.values():
-            raise _Settled(CutVerdict(self._candidate, "needed", reason=failure.reason))
+        results = Checks(self._workspace, self._change()).confirm(self._passed)
+        for reason in self._record(results).values():
+            raise _Needed(reason)
 
-    def _until_failure(
-        self, work: Callable[[CheckedUnit], Passed | Failure], units: Sequence[CheckedUnit]
-    ) -> dict[CheckedUnit, Failure]:
-        """Works on all cores, and starts no unit after one has failed. Gives those that failed."""
-        has_failed = threading.Event()
-
-        def unless_failed(unit: CheckedUnit) -> Passed | Failure | None:
-            result = None if has_failed.is_set() else work(unit)
-            if isinstance(result, Failure):
-                has_failed.set()
-            return result
-
-        results = list(zip(units, self._build.compilers.map(unless_failed, units), strict=True))
-        self._passed |= {unit: result for unit, result in results if isinstance(result, Passed)}
-        return {unit: result for unit, result in results if isinstance(result, Failure)}
-
-    def _built_before(self, units: Sequence[CheckedUnit]) -> list[CheckedUnit]:
-        """Builds the units without the edit. Leaves out headers that never compiled alone."""
-        build = self._build
-        new = [unit for unit in units if unit not in build.compiled]
-        build.compiled.update(list(zip(new, build.compilers.map(build.compile, new), strict=True)))
-        for unit in units:
-            if isinstance(result := build.compiled[unit], Failure) and not unit.is_header:
-                reason = f"{build.label(unit.path)} does not compile as it is: {result.reason}"
-                raise _Settled(CutVerdict(self._candidate, "untried", reason=reason))
-        return [unit for unit in units if isinstance(build.compiled[unit], Compiled)]
-
-    def _route(self, unit: CheckedUnit) -> Route | None:
-        """How the unit reads the header, if that is through the candidate's line."""
-        routes = self._build.preprocessed[unit].routes
-        keys = [(self._path, spelling) for spelling in sorted(self._candidate.spellings)]
-        return next((routes[key] for key in keys if key in routes), None)
-
-    def _likeliest_to_fail_first(self, unit: CheckedUnit) -> tuple[bool, bool, int, int]:
-        own_size = len(self._build.texts.get(unit.path, b""))
-        return unit.path != self._path, not self._route(unit), -self._failures[unit], -own_size
-
-    def _texts(self, *, steady: bool) -> dict[str, bytes]:
-        edits = {path: [move.edit] for path, move in self._moves.items()}
-        edits[self._path] = self._deletions
-        texts = self._build.texts
-        return {path: edited(texts[path], edits[path], steady=steady) for path in edits}
+    def _likeliest_to_fail_first(self, unit: CheckedUnit) -> tuple[bool, int, int]:
+        own_size = len(self._workspace.text(unit.path))
+        return unit.path != self._candidate.path, -self._failures[unit], -own_size
 
     def _saving(self) -> int:
-        sources = {unit.path for unit in self._passed}
-        before = {u: output for u, output in self._build.preprocessed.items() if u.path in sources}
-        after = before | {unit: passed.preprocessed for unit, passed in self._passed.items()}
-        return size_of(before) - size_of(after)
+        return self._workspace.saving(
+            {u: passed.preprocessed for u, passed in self._passed.items()}
+        )

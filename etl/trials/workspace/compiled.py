@@ -16,6 +16,11 @@ class Failure(NamedTuple):
     reason: str
 
 
+def warnings_in(messages: str) -> dict[tuple[str, str], str]:
+    """Each warning's line, by what stays the same when lines move: its file's name and its text."""
+    return {(base_name(found[1]), found[2]): found[0] for found in _WARNING.finditer(messages)}
+
+
 class Compiled:
     """What the compiler made of a unit: an object file, if it makes one, and warnings."""
 
@@ -23,8 +28,7 @@ class Compiled:
         # The objects of a large build would not fit in memory, nor those of all trials on disk.
         self._object_file = object_file
         weakref.finalize(self, object_file.unlink, missing_ok=True)
-        # Whole lines, by what stays the same when lines move: the file's name and the message.
-        self.warnings = {(base_name(w[1]), w[2]): w[0] for w in _WARNING.finditer(messages)}
+        self.warnings = warnings_in(messages)
 
     def object_code(self) -> bytes:
         """The bytes of the object file. They are empty for a unit that makes none."""

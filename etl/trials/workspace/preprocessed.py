@@ -1,21 +1,20 @@
 """What the preprocessor made of one command, in a form that can be compared before and after."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import zip_longest
 from typing import NamedTuple
 
-from etl.toolchain.output import Echo, Piece, code_blocks, read_piece, split_pieces
+from msgspec.structs import replace
+
+from etl.records.compiler import Include, Reading
+from etl.toolchain import tracing
+from etl.toolchain.output import Echo, Piece, code_blocks
 
 # With the definitions of macros, as a header can define another one and still use none of them.
-PREPROCESS = ("-E", "-dI", "-dD")
+PREPROCESS = (*tracing.PREPROCESS, "-dD")
 
 _LINE_NUMBER_BUILTINS = (b"__builtin_LINE", b"__builtin_source_location")
-_MARKED_AS_USED = re.compile(
-    rb"^(?!#).*(?:__attribute__ ?\(\((?:[^;]*, ?)? ?|gnu::)_*(?:used|retain)_*\b", re.MULTILINE
-)
 
 
 class FollowedInclude(NamedTuple):
@@ -33,142 +32,97 @@ class Route(NamedTuple):
 
 
 class Preprocessed(NamedTuple):
-    """One command's output. Files go by their real paths."""
+    """One command's output. Files go by the real paths of their originals."""
 
-    line_counts: Counter[str]  # of every file that it reads
+    readings: list[Reading]
+    starts: list[str]  # the source, and the headers that are forced on it
     pieces: list[bytes]  # all the code, the system's too, split where the file changes
-    code: dict[str, set[bytes]]  # of the project's files: a text for each time that one is read
-    echoes: dict[str, set[Echo]]  # also those that a guard then skips
+    all_code: dict[str, set[bytes]]  # of each file: a text for each time that it is read
+    code: dict[str, set[bytes]]  # the same for the project's files alone
+    includes: dict[str, set[Include]]  # also those that a guard then skips
     routes: dict[tuple[str, str], Route]  # by the including file and the spelling
     other_files: frozenset[str]  # those that it reads outside the copy
-    hides_line_numbers: bool  # the object can hold some that this output does not show
+    search_folders: list[str]  # for a quoted include, after the includer's own
+
+    @property
+    def line_counts(self) -> Counter[str]:
+        """The size of every file that it reads."""
+        return line_counts(self.readings)
+
+    @property
+    def hides_line_numbers(self) -> bool:
+        """Whether the object can hold line numbers that this output does not show."""
+        return any(name in piece for piece in self.pieces for name in _LINE_NUMBER_BUILTINS)
 
     def is_same_code(self, other: "Preprocessed") -> bool:
         """Whether the compiler proper gets the same from both."""
         return b"".join(self.pieces) == b"".join(other.pieces)
 
 
-def files_read(output: bytes) -> set[str]:
-    """Takes the preprocessor's output. Gives each file that it read, as it spells the path."""
-    return {piece.name for piece, _, _ in _pieces(output) if piece.step != "return"}
-
-
-def read_output(output: bytes, identify: Callable[[str], tuple[str, bool]]) -> Preprocessed:
-    """Takes what a command gave under the flags PREPROCESS, and sorts it by file.
-
-    `identify` takes a path in the output. It gives the real one, and whether it is the project's.
-    """
-    line_counts: Counter[str] = Counter()
-    pieces = []
-    code: dict[str, set[bytes]] = {}
-    echoes: dict[str, set[Echo]] = {}
+def read_output(
+    trace: tracing.Trace,
+    texts: list[tuple[int, Piece, bytes]],
+    original_of: Callable[[str], str],
+    is_projects: Callable[[str], bool],
+) -> Preprocessed:
+    """Takes what `Tracer.trace_with_text` gave for a run in the copy, and sorts it by file."""
+    readings = [_renamed(reading, original_of) for reading in trace.readings]
+    pieces: list[bytes] = []
+    parts: list[list[bytes]] = [[] for _ in readings]
+    chains: dict[int, tuple[FollowedInclude, ...]] = {}
     routes: dict[tuple[str, str], Route] = {}
-    other_files = set()
-    stack: list[_OpenFile] = []
-
-    def close(file: _OpenFile) -> None:
-        if file.is_project:
-            code.setdefault(file.path, set()).add(_shared(b"".join(file.code)))
-
+    way_in: tuple[FollowedInclude, ...] = ()  # the chain of the next file that is entered
     cause = None  # the include that the last piece ended in, if a project file has it
-    for piece, text, lines in _pieces(output):
-        if piece.step == "return" and len(stack) > 1:
-            close(stack.pop())
-        elif piece.step == "enter" or not stack:
-            chain = (stack[-1].chain if stack else ()) + ((cause,) if cause else ())
-            stack.append(_OpenFile(*identify(piece.name), chain, []))
+    for position, piece, text in texts:
+        path = readings[position].file
+        if position not in chains:
+            chains[position] = way_in
             if cause:
-                key = cause.file, cause.echo.spelling
-                routes.setdefault(key, Route(stack[-1].path, chain))
-        file, cause = stack[-1], None
-        line_counts[file.path] += lines
-        if text:
-            pieces.append(text)
-        if file.is_project:
-            file.code.append(text)
-            echoes.setdefault(file.path, set()).update(piece.echoes)
-            if piece.ends_with_echo:
-                cause = FollowedInclude(file.path, piece.echoes[-1])
-        else:
-            other_files.add(file.path)
-    while stack:
-        close(stack.pop())
-    hides = any(builtin in output for builtin in _LINE_NUMBER_BUILTINS)
-    return Preprocessed(line_counts, pieces, code, echoes, routes, frozenset(other_files), hides)
+                routes.setdefault((cause.file, cause.echo.spelling), Route(path, way_in))
+        is_followed = piece.ends_with_echo and is_projects(path)
+        cause = FollowedInclude(path, piece.echoes[-1]) if is_followed else None
+        way_in = (*chains[position], cause) if cause else chains[position]
+        if code := _code(text):
+            pieces.append(code)
+            parts[position].append(code)
+
+    all_code: dict[str, set[bytes]] = {}
+    includes: dict[str, set[Include]] = {}
+    for reading, its_parts in zip(readings, parts, strict=True):
+        all_code.setdefault(reading.file, set()).add(_shared(b"".join(its_parts)))
+        includes.setdefault(reading.file, set()).update(reading.includes)
+    return Preprocessed(
+        readings=readings,
+        starts=list(map(original_of, [trace.source, *trace.forced])),
+        pieces=pieces,
+        all_code=all_code,
+        code={path: code for path, code in all_code.items() if is_projects(path)},
+        includes=includes,
+        routes=routes,
+        other_files=frozenset(r.file for r in trace.readings if original_of(r.file) == r.file),
+        search_folders=list(map(original_of, trace.search_path.for_quotes)),
+    )
 
 
-def source_size(outputs: Iterable[Preprocessed]) -> int:
-    """Takes the outputs of one source's commands. Gives its lines as a snapshot counts them."""
-    most: Counter[str] = Counter()
-    for output in outputs:
-        most |= output.line_counts
-    return most.total()
+def line_counts(readings: Iterable[Reading]) -> Counter[str]:
+    """Takes the readings of one unit. Gives the lines that each file has there."""
+    counts: Counter[str] = Counter()
+    for reading in readings:
+        counts[reading.file] += reading.line_count
+    return counts
 
 
-def text_change(
-    before: Preprocessed, after: Preprocessed, edited: Collection[tuple[str, str]]
-) -> tuple[str, str] | None:
-    """The first project file that is still read but not as before, and what differs in it.
-
-    `edited` has the file and spelling of each include that was cut or added.
-    """
-    for path, texts in after.code.items():
-        if path not in before.code:
-            return path, "it was not read before"
-        if new := texts - before.code[path] - {b""}:
-            return path, _first_difference(max(before.code[path], key=len), min(new))
-        old_spellings, new_spellings = (
-            {echo.spelling for echo in side.echoes[path]} for side in (before, after)
-        )
-        for spelling in sorted(old_spellings ^ new_spellings):
-            if (path, spelling) not in edited:
-                verb = "skips" if spelling in old_spellings else "obeys"
-                return path, f"it now {verb} its #include of {spelling}"
-    return None
-
-
-def loses_used_attribute(before: Preprocessed, after: Preprocessed) -> bool:
-    """Whether code is gone that was marked to stay in the program even though nothing uses it."""
-    return any(map(_MARKED_AS_USED.search, set(before.pieces).difference(after.pieces)))
-
-
-class _OpenFile(NamedTuple):
-    path: str
-    is_project: bool
-    chain: tuple[FollowedInclude, ...]
-    code: list[bytes]
-
-
-def _first_difference(old: bytes, new: bytes) -> str:
-    old_lines, new_lines = old.splitlines(), new.splitlines()
-    was, now = next(pair for pair in zip_longest(old_lines, new_lines) if pair[0] != pair[1])
-    if now is None or (was is not None and now in old_lines and was not in new_lines):
-        return f"it loses `{_excerpt(was, 0)}`"
-    if was is None or was in new_lines:
-        return f"it gains `{_excerpt(now, 0)}`"
-    same = next(at for at, (a, b) in enumerate(zip_longest(was, now)) if a != b)
-    return f"`{_excerpt(was, same)}` becomes `{_excerpt(now, same)}`"
-
-
-def _excerpt(line: bytes, around: int, width: int = 60) -> str:
-    start = max(0, min(around - width // 2, len(line) - width))
-    text = line[start : start + width].decode(errors="replace")
-    return "..." * (start > 0) + text + "..." * (start + width < len(line))
-
-
-def _pieces(output: bytes) -> Iterator[tuple[Piece, bytes, int]]:
-    return filter(None, map(_read, split_pieces(output)))
-
-
-# Most sources read the same headers, so most pieces have been seen before.
+# Most sources read the same headers, so these three have mostly been asked the same before.
 @lru_cache(maxsize=50_000)
-def _read(text: bytes) -> tuple[Piece, bytes, int] | None:
-    """A piece, its code without markers and indentation, and its size as a load counts it."""
-    if not (piece := read_piece(text)):
-        return None
-    code = b"".join(code_blocks(text))
-    definitions = text.count(b"\n#define ") + text.count(b"\n#undef ")
-    return piece, _shared(code), piece.line_count - definitions
+def _renamed(reading: Reading, original_of: Callable[[str], str]) -> Reading:
+    includes = (replace(i, header=i.header and original_of(i.header)) for i in reading.includes)
+    return replace(reading, file=original_of(reading.file), includes=tuple(includes))
+
+
+@lru_cache(maxsize=50_000)
+def _code(text: bytes) -> bytes:
+    """A piece without its markers and indentation."""
+    return _shared(b"".join(code_blocks(text)))
 
 
 @lru_cache(maxsize=50_000)

@@ -8,11 +8,13 @@ still finds whatever it looks for, and a large tree costs no more than a small o
 import contextlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 # Where a path can start in an argument: `/a`, `-I/a`, `--sysroot=/a`, `-Wp,-I/a`, `-DNAME="/a"`.
 _PATH_START = re.compile(r'(?:^|[=,"<])(?:-[A-Za-z-]+)?(?=/)')
+_SEPARATOR = re.compile(r'[=,"<>]')
+_FLAG_BEFORE_PATH = re.compile(r"^-[A-Za-z-]+")
 _ABSOLUTE_INCLUDE = re.compile(rb'(#[ \t]*include[ \t]*["<])(/[^">\n]*)')
 # The compiler would read one of these in place of the header beside it, and miss every edit.
 _PRECOMPILED = (".gch", ".pch")
@@ -21,27 +23,32 @@ _PRECOMPILED = (".gch", ".pch")
 class Scratch:
     """The copy. Its methods take the absolute paths of the originals."""
 
-    def __init__(self, folder: Path) -> None:
-        """Takes an empty folder."""
+    def __init__(self, folder: Path, is_projects: Callable[[str], bool]) -> None:
+        """Takes an empty folder, and a test of whether a real path belongs to the project."""
+        self._is_projects = is_projects
         self._folder = str(folder.resolve())
         self._opened: set[str] = set()
         self.originals: dict[str, bytes] = {}  # what each copied file held, by its real path
 
     def add(self, path: str) -> None:
         """Copies a file, or makes a folder real. The path may lead through links and `..`."""
-        for parent in Path(path).parents:
-            self._open(os.path.realpath(parent))
         real = os.path.realpath(path)
-        if os.path.isdir(real):
-            self._open(real)
-        elif real not in self.originals and os.path.isfile(real):
-            self._open(os.path.dirname(real))
+        for folder in (*map(os.path.realpath, Path(path).parents), os.path.dirname(real), real):
+            if folder not in self._opened and os.path.isdir(folder):
+                self._open(folder)
+        if real not in self.originals and os.path.isfile(real) and os.access(real, os.R_OK):
             self.originals[real] = Path(real).read_bytes()
+            self.write(real, self.originals[real])
 
-    def fill(self) -> None:
-        """Writes the files that were added. Call it once, after the last `add`."""
-        for path, text in self.originals.items():
-            self.write(path, text)
+    def add_what_is_named(self, argument: str, directory: str) -> None:
+        """Adds each path of the project that a command's argument may name.
+
+        A flag that we do not know may write there, and through a link it would reach the original.
+        """
+        for part in _SEPARATOR.split(argument):
+            for name in {part, part[2:], _FLAG_BEFORE_PATH.sub("", part)}:
+                if self._holds(path := os.path.join(directory, name)):
+                    self.add(path)
 
     def write(self, path: str, text: bytes) -> None:
         """Sets the text of a file's copy. Takes the real path of a file that was added."""
@@ -57,12 +64,8 @@ class Scratch:
         """The path in the copy that stands for an absolute path."""
         return self._folder + path
 
-    def original_of(self, path: str) -> str | None:
-        """The reverse of `copy_of`. Gives None for a path outside the copy."""
-        return path.removeprefix(self._folder) if path.startswith(self._folder + "/") else None
-
     def in_real_names(self, text: str) -> str:
-        """Takes a message from a command that ran in the copy. Gives it with the real paths."""
+        """Takes a path in the copy, or a message that has some. Gives it with the real paths."""
         return text.replace(self._folder, "")
 
     def redirected(self, arguments: Sequence[str]) -> list[str]:
@@ -81,8 +84,7 @@ class Scratch:
         return match[1] + os.fsencode(self.copy_of(path) if self._holds(path) else path)
 
     def _holds(self, path: str) -> bool:
-        real = os.path.realpath(path)
-        return real in self._opened or real in self.originals
+        return self._is_projects(os.path.realpath(path))
 
     def _open(self, folder: str) -> None:
         """Makes a folder real in the copy, with a link for each of its entries."""

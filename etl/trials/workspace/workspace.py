@@ -1,29 +1,28 @@
 """The build in its scratch copy, with the changes that have been accepted so far."""
 
+import hashlib
 import os
-import tempfile
 import uuid
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
+from msgspec.structs import replace
+
+from etl.errors import EtlError
+from etl.records.compiler import Include, Reading
 from etl.toolchain.commands import Command
+from etl.toolchain.preprocessing import preprocess
 from etl.toolchain.running import Compilers, Finished
-from etl.toolchain.system_text import from_unicode, to_unicode
+from etl.toolchain.system_text import to_unicode
+from etl.toolchain.tracing import Trace, Tracer
 from etl.trials.workspace.compiled import Compiled, Failure
-from etl.trials.workspace.preprocessed import (
-    PREPROCESS,
-    Preprocessed,
-    files_read,
-    read_output,
-    source_size,
-)
+from etl.trials.workspace.preprocessed import PREPROCESS, Preprocessed, line_counts, read_output
 from etl.trials.workspace.scratch import Scratch
-from etl.trials.workspace.units import OBJECT_FLAGS, CheckedUnit, header_units, source_unit
+from etl.trials.workspace.tree import Tree
+from etl.trials.workspace.units import OBJECT_FLAGS, CheckedUnit, source_unit
 
-T = TypeVar("T")
 _COMPILE_SECONDS = 1800
 
 
@@ -32,95 +31,75 @@ def open_workspace(
     commands: Sequence[Command],
     root: str,
     tell: Callable[[int, int], None],
-    to_edit: Collection[str] = (),
+    *,
+    database: Path | None = None,
+    jobs: int | None = None,
 ) -> Iterator["Workspace"]:
-    """Copies what the commands read. `tell` gets the number of units read so far, and of all."""
-    with (
-        tempfile.TemporaryDirectory(prefix="etl-trials-") as folder,
-        Compilers(_COMPILE_SECONDS) as compilers,
-    ):
-        workspace = Workspace(os.path.realpath(root), Path(folder), compilers)
-        workspace.copy(commands, to_edit, tell)
-        yield workspace
+    """Copies what the commands read. `tell` gets the number of commands read so far, and of all.
 
+    With the path of the `database` that they are from, the cache of its loads says what they read.
+    """
+    tree = Tree(os.path.realpath(root), {os.path.realpath(c.directory) for c in commands})
+    with Compilers(_COMPILE_SECONDS, jobs, protected=tree.tops) as compilers:
+        done = 0
 
-def size_of(outputs: Mapping[CheckedUnit, Preprocessed]) -> int:
-    """The lines of the sources among these units. One that is built twice counts once."""
-    by_source: dict[str, list[Preprocessed]] = {}
-    for unit, output in outputs.items():
-        if not unit.is_header:
-            by_source.setdefault(unit.path, []).append(output)
-    return sum(map(source_size, by_source.values()))
+        def advance(step: int) -> None:
+            nonlocal done
+            done += step
+            tell(done, len(commands))
+
+        traces = preprocess(database, commands, compilers, advance)
+        yield Workspace(tree, dict(zip(commands, traces, strict=True)), compilers)
 
 
 class Workspace:
     """Runs units in the copy, and remembers what they give with the accepted changes.
 
     Several threads may use it at once, as long as none writes a file that another's units read.
+    Files go by the real paths of their originals.
     """
 
-    def __init__(self, root: str, folder: Path, compilers: Compilers) -> None:
-        """Takes the real path of the project's root, and an empty folder to work in."""
-        (folder / "tree").mkdir()
-        self.root = root
+    def __init__(self, tree: Tree, traces: Mapping[Command, Trace], compilers: Compilers) -> None:
+        """Takes the project's files, and what each command of its build reads there."""
+        self.tree = tree
+        self.root = tree.root
         self.compilers = compilers
-        self.scratch = Scratch(folder / "tree")
         self.compiler_runs = 0
-        self.texts: dict[str, bytes] = {}  # by real path
-        self.preprocessed: dict[CheckedUnit, Preprocessed] = {}
-        self.compiled: dict[CheckedUnit, Compiled | Failure] = {}  # once a trial has needed it
-        self.unreadable: dict[CheckedUnit, Failure] = {}  # sources that do not preprocess
-        self._folder = folder
-        self._identify = cache(self._identified)
+        self.units: list[CheckedUnit] = []  # one for all commands that differ only in their output
+        self.unreadable: dict[CheckedUnit, Failure] = {}  # those that do not preprocess
+        self._folder = compilers.folder / "trials"
+        (self._folder / "tree").mkdir(parents=True)
+        self._scratch = Scratch(self._folder / "tree", tree.holds)
+        self._tracer = Tracer()
+        self._accepted: dict[str, bytes] = {}
+        self._readings: dict[CheckedUnit, list[Reading]] = {}
+        self._readers: dict[str, set[CheckedUnit]] = {}
+        self._outputs: dict[CheckedUnit, Preprocessed | Failure] = {}
+        self._objects: dict[CheckedUnit, Compiled | Failure] = {}
 
-    def copy(
-        self,
-        commands: Sequence[Command],
-        to_edit: Collection[str],
-        tell: Callable[[int, int], None],
-    ) -> None:
-        """Finds out which of the project's files the commands read, and copies those."""
-        self.units = sources = list(dict.fromkeys(map(source_unit, commands)))
-        folders = {self.root} | {os.path.realpath(unit.command.directory) for unit in sources}
-        own = tuple(f"{folder}/" for folder in folders)
-        reads = self._add_what_is_read(sources, own, tell)
-        included = {path for unit, paths in reads.items() for path in paths if path != unit.path}
-        if edited_headers := included & set(to_edit):
-            headers = header_units(reads, self.root, edited_headers)
-            reads |= self._add_what_is_read(headers, own, tell)
-        self.scratch.fill()
-        self.texts = dict(self.scratch.originals)
-        for unit, result in self._each(self.preprocess, list(reads), tell):
-            if not isinstance(result, Failure):
-                self.preprocessed[unit] = result
-            elif not unit.is_header:
-                self.unreadable[unit] = result
+        distinct: dict[object, CheckedUnit] = {}
+        for command, trace in traces.items():
+            unit = source_unit(command)
+            if trace.error:
+                self.unreadable[unit] = Failure(self._in_users_names(trace.error))
+            elif distinct.setdefault(replace(command, output=None), unit) is unit:
+                self.units.append(unit)
+                self._note_readings(unit, trace.readings)
+        self.copy(tree.folders | {command.directory for command in traces})
+        self.copy({name for trace in traces.values() for name in trace.names})
+        for argument, directory in {(a, c.directory) for c in traces for a in c.arguments[1:]}:
+            self._scratch.add_what_is_named(argument, directory)
 
-    def readers(self, paths: Collection[str]) -> list[CheckedUnit]:
-        """The units that read any of these files."""
-        units = self.preprocessed.items()
-        return [unit for unit, output in units if not output.code.keys().isdisjoint(paths)]
+    @property
+    def originals(self) -> Mapping[str, bytes]:
+        """What each file held when it was copied."""
+        return self._scratch.originals
 
-    def line_count(self) -> int:
-        """The size of the whole build."""
-        return size_of(self.preprocessed)
-
-    def included_files(self) -> set[str]:
-        """The project's files that some source reads through an include."""
-        units = self.preprocessed.items()
-        return {p for u, output in units if not u.is_header for p in output.code if p != u.path}
-
-    def path_of(self, label: str) -> str:
-        """The real path of a file of the project."""
-        return os.path.realpath(os.path.join(self.root, from_unicode(label)))
-
-    def label(self, path: str) -> str:
-        """The name that users see: the path from the project's root, if it is under that."""
-        return to_unicode(path.removeprefix(f"{self.root}/"))
-
-    def text(self, path: str) -> bytes:
-        """What a file holds, with the accepted changes. Takes its real path."""
-        return self.texts[path] if path in self.texts else Path(path).read_bytes()
+    def copy(self, paths: Iterable[str]) -> None:
+        """Makes the project's files among these ready to edit. No compiler may be running."""
+        for path in paths:
+            if os.path.isdir(path) or self.tree.holds(os.path.realpath(path)):
+                self._scratch.add(path)
 
     def add_file(self, name: str, text: bytes) -> str:
         """Writes a file that the project does not have, and gives the path for a command to name.
@@ -129,106 +108,144 @@ class Workspace:
         """
         path = self._folder / uuid.uuid4().hex / name
         path.parent.mkdir()
-        path.write_bytes(self.scratch.with_includes_redirected(text))
+        path.write_bytes(self._scratch.with_includes_redirected(text))
         return str(path)
 
-    def accept(
-        self,
-        texts: Mapping[str, bytes],
-        results: Mapping[CheckedUnit, tuple[Preprocessed, Compiled]],
-    ) -> None:
-        """Keeps new texts for good, with what the units that read them give now."""
-        self.texts.update(texts)
-        for path, text in texts.items():
-            self.scratch.write(path, text)
-        for unit, (preprocessed, compiled) in results.items():
-            self.preprocessed[unit], self.compiled[unit] = preprocessed, compiled
+    def text(self, path: str) -> bytes:
+        """What a file holds, with the accepted changes."""
+        text = self._accepted.get(path, self.originals.get(path))
+        return Path(path).read_bytes() if text is None else text
+
+    def label(self, path: str) -> str:
+        """The name that users see: the path from the project's root, if it is under that."""
+        return to_unicode(path.removeprefix(f"{self.root}/"))
+
+    def files_read_by(self, unit: CheckedUnit) -> set[str]:
+        """Takes a unit of the build. Gives all that it reads, the system's headers too."""
+        return {reading.file for reading in self._readings[unit]}
+
+    def readers(self, paths: Collection[str]) -> list[CheckedUnit]:
+        """The units of the build that read any of these files of the project."""
+        found = set[CheckedUnit]().union(*(self._readers.get(path, ()) for path in paths))
+        return [unit for unit in self.units if unit in found]
+
+    def includes_of(self, path: str, header: str) -> set[Include]:
+        """The lines of a file that include a header, in any unit of the build."""
+        readings = (r for unit in self.readers([path]) for r in self._readings[unit])
+        return {i for r in readings if r.file == path for i in r.includes if i.header == header}
+
+    def line_count(self) -> int:
+        """The size of the whole build."""
+        return _size(self._readings)
+
+    def saving(self, outputs: Mapping[CheckedUnit, Preprocessed]) -> int:
+        """The lines that the build would lose if some units gave these outputs."""
+        sources = {unit.path for unit in outputs}
+        before = {unit: self._readings[unit] for unit in self.units if unit.path in sources}
+        after = before | {unit: outputs[unit].readings for unit in before.keys() & outputs}
+        return _size(before) - _size(after)
 
     @contextmanager
     def trying(self, texts: Mapping[str, bytes]) -> Iterator[None]:
         """Gives files of the copy other texts. Afterwards they have the accepted ones."""
+        accepted = {path: self.text(path) for path in texts}
+        self._write(texts)
         try:
-            for path, text in texts.items():
-                self.scratch.write(path, text)
             yield
-        finally:
-            for path in texts:
-                self.scratch.write(path, self.texts[path])
+        except EtlError:  # any other error ends all trials, and the copy is being deleted
+            self._write(accepted)
+            raise
+        self._write(accepted)
+
+    def accept(
+        self,
+        texts: Mapping[str, bytes],
+        results: Mapping[CheckedUnit, tuple[Preprocessed, Compiled | None]],
+    ) -> None:
+        """Keeps new texts for good. Takes what each unit of the build that reads one now gives."""
+        self._write(texts)
+        self._accepted.update(texts)
+        for unit, old in list(self._outputs.items()):
+            if isinstance(old, Preprocessed) and not old.code.keys().isdisjoint(texts):
+                self._outputs.pop(unit, None)
+                self._objects.pop(unit, None)
+        for unit, (output, compiled) in results.items():
+            self._outputs[unit] = output
+            if compiled:
+                self._objects[unit] = compiled
+            if unit in self._readings:
+                self._note_readings(unit, output.readings)
+
+    def accepted_output(self, unit: CheckedUnit) -> Preprocessed | Failure:
+        """Like `preprocess`, but runs only once. No file that the unit reads may be on trial."""
+        if unit not in self._outputs:
+            self._outputs[unit] = self.preprocess(unit)
+        return self._outputs[unit]
+
+    def accepted_object(self, unit: CheckedUnit) -> Compiled | Failure:
+        """The same for `compile`."""
+        if unit not in self._objects:
+            self._objects[unit] = self.compile(unit)
+        return self._objects[unit]
+
+    def known_object(self, unit: CheckedUnit) -> Compiled | None:
+        """What `accepted_object` gives, if that takes no run and the unit compiles."""
+        known = self._objects.get(unit)
+        return known if isinstance(known, Compiled) else None
 
     def preprocess(self, unit: CheckedUnit) -> Preprocessed | Failure:
         """Runs a unit's preprocessor on the copy as it is now."""
-        finished = self._run_in_copy(unit, *PREPROCESS, "-w")
-        if finished.error:
-            return Failure(self._in_users_names(finished.error))
-        directory = self.scratch.copy_of(unit.command.directory)
-        return read_output(finished.output, lambda name: self._identify(directory, name))
+        command = self._in_copy(unit)
+        trace, texts = self._tracer.trace_with_text(command, self._run(command, PREPROCESS))
+        if trace.error:
+            return Failure(self._in_users_names(trace.error))
+        return read_output(trace, texts, self._scratch.in_real_names, self.tree.holds)
 
     def compile(self, unit: CheckedUnit) -> Compiled | Failure:
         """Compiles a unit in the copy as it is now."""
-        object_file = self._folder / f"{uuid.uuid4().hex}.o"
-        action = (
-            (*OBJECT_FLAGS, "-o", str(object_file)) if unit.makes_object else ("-fsyntax-only",)
-        )
-        finished = self._run_in_copy(unit, *action)
+        # Some flags write the object's name into it, so that must be the same each time.
+        made = self._folder / f"{hashlib.sha256(repr(unit).encode()).hexdigest()}.o"
+        action = (*OBJECT_FLAGS, "-o", str(made)) if unit.makes_object else ("-fsyntax-only",)
+        finished = self.run(unit, *action)
         if finished.error:
-            return Failure(self._in_users_names(finished.error))
-        return Compiled(object_file, self._in_users_names(finished.messages))
+            return Failure(finished.error)
+        kept = self._folder / f"{uuid.uuid4().hex}.o"
+        return Compiled(made.rename(kept) if unit.makes_object else kept, finished.messages)
 
-    def _add_what_is_read(
-        self,
-        units: Sequence[CheckedUnit],
-        own: tuple[str, ...],
-        tell: Callable[[int, int], None],
-    ) -> dict[CheckedUnit, set[str]]:
-        """Runs units in the real tree. Gives the files under the folders `own` that each reads."""
-        real_path = cache(os.path.realpath)
-        reads, wanted = {}, set()
-        for unit, names in self._each(self._names_read, units, tell):
-            if isinstance(names, Failure):
-                if not unit.is_header:
-                    self.unreadable[unit] = names
-                continue
-            directory = unit.command.directory
-            paths = {os.path.join(directory, name) for name in names}
-            paths = {path for path in paths if real_path(path).startswith(own)}
-            reads[unit] = {real_path(path) for path in paths if os.path.isfile(path)}
-            wanted |= {directory, *paths}
-        for path in wanted:
-            self.scratch.add(path)
-        return reads
+    def run(self, unit: CheckedUnit, *action: str) -> Finished:
+        """Runs a unit's command in the copy as it is now, with flags such as `-S -o -`."""
+        finished = self._run(self._in_copy(unit), action)
+        error = finished.error and self._in_users_names(finished.error)
+        return finished._replace(messages=self._in_users_names(finished.messages), error=error)
 
-    def _names_read(self, unit: CheckedUnit) -> set[str] | Failure:
-        if unit.command.error:
-            return Failure(unit.command.error)
-        finished = self._run(unit.command.asking("-E", "-w"), unit.command.directory)
-        if finished.error:
-            return Failure(self._in_users_names(finished.error))
-        return files_read(finished.output)
+    def _write(self, texts: Mapping[str, bytes]) -> None:
+        for path, text in texts.items():
+            self._scratch.write(path, text)
 
-    def _each(
-        self,
-        work: Callable[[CheckedUnit], T],
-        units: Sequence[CheckedUnit],
-        tell: Callable[[int, int], None],
-    ) -> Iterable[tuple[CheckedUnit, T]]:
-        results = zip(units, self.compilers.map(work, units), strict=True)
-        for done, result in enumerate(results, start=1):
-            tell(done, len(units))
-            yield result
+    def _in_copy(self, unit: CheckedUnit) -> Command:
+        *arguments, source = self._scratch.redirected(unit.command.asking())
+        return Command(self._scratch.copy_of(unit.command.directory), source, tuple(arguments))
 
-    def _run_in_copy(self, unit: CheckedUnit, *action: str) -> Finished:
-        *arguments, source = self.scratch.redirected(unit.command.asking())
-        directory = self.scratch.copy_of(unit.command.directory)
-        return self._run([*arguments, *action, source], directory)
-
-    def _run(self, arguments: Sequence[str], directory: str) -> Finished:
+    def _run(self, command: Command, action: Sequence[str]) -> Finished:
         self.compiler_runs += 1
-        return self.compilers.run(arguments, directory)
+        return self.compilers.run(command.asking(*action), command.directory)
 
-    def _identified(self, directory: str, name: str) -> tuple[str, bool]:
-        real = os.path.realpath(os.path.join(directory, name))
-        original = self.scratch.original_of(real)
-        return original or real, original in self.texts
+    def _note_readings(self, unit: CheckedUnit, readings: list[Reading]) -> None:
+        old = self.files_read_by(unit) if unit in self._readings else set()
+        self._readings[unit] = readings
+        new = self.files_read_by(unit)
+        for path in filter(self.tree.holds, new - old):
+            self._readers.setdefault(path, set()).add(unit)
+        for path in filter(self.tree.holds, old - new):
+            self._readers[path].remove(unit)
 
     def _in_users_names(self, message: str) -> str:
-        return to_unicode(self.scratch.in_real_names(message).replace(f"{self.root}/", ""))
+        return to_unicode(self._scratch.in_real_names(message).replace(f"{self.root}/", ""))
+
+
+def _size(readings: Mapping[CheckedUnit, list[Reading]]) -> int:
+    """Counts as a snapshot does: a source with several commands has each file at its largest."""
+    by_source: dict[str, Counter[str]] = {}
+    for unit, its_readings in readings.items():
+        by_source[unit.path] = by_source.get(unit.path, Counter()) | line_counts(its_readings)
+    return sum(counts.total() for counts in by_source.values())
