@@ -18,8 +18,9 @@ _PROBE_WORD = r"\b(?=\w{0,99}(?:has_include|HAS_INCLUDE|__has_embed))\w++"
 _PROBE = re.compile(rf"({_PROBE_WORD})\s*+(?:\(\s*+(?:{_NAME}|(\w*+)\s*+(\))?))?")
 _MACRO_HEAD = re.compile(r"\s*+(\w++)(?:\(\s*+(\w*+)[^)]*+\))?")
 _HEADER_NAME = re.compile(rf"\s*+(?:{_NAME})")
+_MODULE = r"(?:\w[\w. ]*+)?:[ ]*+\w[\w.]*+|\w[\w.]*+"
 _MODULE_LINE = re.compile(
-    rf"^[^\S\n]*+(export\s++)?(module|import)\b[^\S\n]*+(?:{_NAME}|([\w.: \t]++))[^;\n]*+;",
+    rf"^[^\S\n]*+(export\s++)?(module|import)\b[^\S\n]*+(?:{_NAME}|({_MODULE}))[^;\n]*+;",
     re.MULTILINE,
 )
 
@@ -54,7 +55,8 @@ def _probes(text: str, is_definition: bool) -> Iterator[Dependency]:
     for probe in _PROBE.finditer(text, head.end() if head else 0):
         word, quoted, angled, argument, is_closed = probe.groups()
         kind: DependencyKind = "embed" if word == "__has_embed" else "probe"
-        if quoted and head:  # it is looked for beside whichever file uses the macro
+        # In a macro, a name may hold a parameter, and "name" is sought beside the macro's user.
+        if head and (quoted or (angled and head[2])):
             yield Dependency(kind, ANY_NAME)
         elif quoted or angled:
             yield Dependency(kind, quoted or angled)

@@ -30,7 +30,7 @@ _LANGUAGES = {
     "sx": "assembler",
 }
 # CMake writes objects in CMakeFiles/NAME.dir/, and Meson in NAME.p/.
-_TARGET = re.compile(r"(?:.*/)?(?:CMakeFiles/([^/]+)\.dir|([^/]+)\.p)/")
+_TARGET = re.compile(r"(?:[^/]*/)*?(?:CMakeFiles/([^/]+)\.dir|([^/]+)\.p)/")
 
 
 class Command(Struct, frozen=True):

@@ -20,12 +20,16 @@ _SET_NO_NEW_PRIVILEGES = 38
 _WRITE_FILE, _MAKE_AND_REMOVE, _MOVE, _TRUNCATE = 1 << 1, 0b1_1111_1111 << 4, 1 << 13, 1 << 14
 
 
+def can_forbid_writing() -> bool:
+    """Tells if this system has Landlock."""
+    return sys.platform == "linux" and _version() >= 1
+
+
 def forbid_writing(protected: Collection[str], but: Collection[str]) -> None:
     """From now on, this thread cannot write below the protected folders, but for those named."""
-    if sys.platform != "linux" or not protected:
+    if not (protected and can_forbid_writing()):
         return
-    if (version := _call(_CREATE_RULESET, None, 0, _ASK_VERSION)) < 1:
-        return
+    version = _version()
     rights = _WRITE_FILE | _MAKE_AND_REMOVE | _MOVE * (version >= 2) | _TRUNCATE * (version >= 3)
     ruleset = _call(_CREATE_RULESET, struct.pack("=Q", rights), 8, 0)
     for path in [*_all_else({Path(folder).resolve() for folder in protected}), *map(Path, but)]:
@@ -49,6 +53,10 @@ def _all_else(protected: set[Path]) -> Iterator[Path]:
     for parent in above:
         with suppress(OSError):
             yield from set(parent.iterdir()) - above - outermost
+
+
+def _version() -> int:
+    return _call(_CREATE_RULESET, None, 0, _ASK_VERSION)
 
 
 def _call(*arguments: int | bytes | None) -> int:

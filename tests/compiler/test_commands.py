@@ -4,6 +4,7 @@ import json
 import random
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from etl import limits
 from etl.toolchain import words
 from etl.toolchain.commands import read_commands
+from etl.toolchain.read_only import can_forbid_writing
 from etl.toolchain.running import Compilers
 from tests.support import need_program
 from tests.support.compiler import (
@@ -19,6 +21,7 @@ from tests.support.compiler import (
     state_of,
     write_build,
     write_database,
+    write_script,
 )
 from tests.support.maps import write_files
 
@@ -48,12 +51,30 @@ WRITING_FLAGS = {
         ),
         ("cc main.c a.c b.o libz.a --output=app", "cc"),
         ("cc -x c++ a.c -x none -c", "cc -x c++"),
+        ("cc --write-dep --save-t -Wa,--MD=a.d -Wa,-O2 -c a.c", "cc -Wa,-O2"),
+        ("cc -Xclang -load -Xclang x.so -c a.c", "cc -Xclang -load -Xclang x.so"),
+        ("icx -c a.c -xHost -xCORE-AVX2", "icx -xHost -xCORE-AVX2"),
+        ("clang++ -std=c++20 @a.c.o.modmap -c a.c", "clang++ -std=c++20"),
         ("wrapper --mode=compile cc -c -- a.c", "wrapper --mode=compile cc"),
     ],
 )
 def test_a_command_keeps_only_how_to_compile(tmp_path, command, kept):
     (read,) = read_commands(write_database(tmp_path, [("a.c", command)]))
     assert (read.arguments, Path(read.path)) == (tuple(kept.split()), tmp_path / "a.c")
+
+
+@pytest.mark.parametrize(
+    ("command", "language", "target"),
+    [
+        ("icx -xHost -c a.c -o CMakeFiles/app.dir/a.c.o", "c", "app"),
+        ("c++ -c a.c -olib/CMakeFiles/my.lib.dir/Debug/x.p/a.c.o", "c++", "my.lib"),
+        ("cc -xc++ -c a.c --output=src/libz.so.1.p/a.c.o", "c++", "libz.so.1"),
+        ("cc -x c-header -c a.c -o a.o", "c-header", None),
+    ],
+)
+def test_language_and_target(tmp_path, command, language, target):
+    (read,) = read_commands(write_database(tmp_path / "x.p", [("a.c", command)]))
+    assert (read.language, read.target) == (language, target)
 
 
 def test_words_are_those_that_a_shell_would_find():
@@ -87,6 +108,37 @@ def test_nothing_is_written_in_the_tree(etl, tmp_path, monkeypatch, compiler):
     assert state_of("project") == before
 
 
+@pytest.mark.parametrize(
+    "command",
+    ["gcc -DON --write-dep", "clang --config ./cfg/a.cfg", "./cc -DON", "./cc -DON -MJ a.json"],
+)
+def test_flags_that_no_list_can_show_write_nothing(etl, tmp_path, command):
+    configuration = {"cfg/a.cfg": "# it's ours\n-MD \\\n -MJ a.json @b.cfg", "cfg/b.cfg": "-DON"}
+    project = write_files(tmp_path / "project", FILES | configuration)
+    write_script("project/cc", 'exec clang -MD "$@"')
+    database = write_database(project, [("a.c", f"{command} -c a.c")])
+    before = state_of(project)
+    etl("load", database, "--strict")
+    assert own_includes(etl) == {("a.c", "a.h")}
+    assert state_of(project) == before
+
+
+def test_the_kernel_keeps_a_compiler_out_of_the_tree(tmp_path):
+    project = write_files(tmp_path / "project", FILES)
+    (tmp_path / "beside").mkdir()
+    (tmp_path / "beside/link").symlink_to(project / "a.h")
+    before = state_of(project)
+    script = ': >> ../beside/log; touch "$TMPDIR/own" new; cp a.c ../beside/link; rm a.c; mkdir d'
+    with Compilers(protected=[str(project)]) as compilers:
+        compilers.run(["sh", "-c", script], str(project))
+        assert (compilers.folder / "own").exists()
+    if not can_forbid_writing():
+        pytest.skip("this kernel has no Landlock")
+    assert state_of(project) == before
+    assert (tmp_path / "beside/log").exists() and not compilers.folder.exists()
+    (project / "ours").touch()
+
+
 def test_ccache_is_kept_out_even_under_the_name_of_a_compiler(etl, tmp_path, monkeypatch):
     Path("gcc").symlink_to(need_program("ccache"))
     monkeypatch.setenv("CCACHE_DIR", str(tmp_path / "project/cache"))
@@ -109,11 +161,40 @@ def test_arguments_relative_paths_and_response_files(etl, encoding):
     }
     write_files(Path(), files)
     arguments = [need_program("gcc"), "@outer.rsp", "-c", "../src/a.c"]
-    entry = {"directory": ".", "file": "../src/a.c", "arguments": arguments, "more": 1}
+    entry = {"directory": ".", "file": "../src/a.c", "arguments": arguments, "output": None}
     Path("build/commands.json").write_text(json.dumps([entry], indent=2), encoding)
     etl("load", "build/commands.json")
     assert own_includes(etl) == {("src/a.c", "my headers/a.h")}
     assert not Path("build/a.d").exists()
+
+
+@pytest.mark.parametrize("form", ["{}", "[\n{}]\n"])
+def test_what_clang_writes_with_dash_mj(etl, tmp_path, form):
+    write_files(tmp_path, FILES)
+    subprocess.run([need_program("clang"), "-DON", "-c", "a.c", "-MJ", "a.json"], check=True)
+    Path("all.json").write_text(form.format(Path("a.json").read_text() * 2))
+    etl("load", "all.json", "--strict")
+    assert own_includes(etl) == {("a.c", "a.h")}
+
+
+def test_apples_architectures_and_frameworks(etl):
+    files = {
+        "a.c": '#include <Kit/Kit.h>\n#ifdef __arm64__\n#include "arm.h"\n#endif\n',
+        "arm.h": '#include "Kit/Kit.h"\n',
+        "lib/Kit.framework/Headers/Kit.h": "#pragma once\n",
+    }
+    flags = "--target=x86_64-apple-darwin -nostdinc -arch arm64 -arch x86_64 -F lib"
+    etl("load", write_build(".", files, "clang", flags), "--strict")
+    kit = "lib/Kit.framework/Headers/Kit.h"
+    assert etl.includes() == {("a.c", kit), ("a.c", "arm.h"), ("arm.h", kit)}
+
+
+def test_nvcc_is_said_to_be_unsupported(etl, tmp_path):
+    write_files(tmp_path, FILES | {"k.cu": ""})
+    cuda = ("k.cu", "/opt/cuda/bin/nvcc -forward-unknown-to-host-compiler -x cu -c k.cu")
+    message = etl.refused("load", write_database(tmp_path, [cuda]))
+    assert "nvcc, which is not supported" in message and "Clang as its CUDA compiler" in message
+    assert "not supported" in etl("load", write_database(tmp_path, [("a.c", "gcc -c a.c"), cuda]))
 
 
 def test_entries_that_compile_no_c_are_not_run(etl, tmp_path):
@@ -190,9 +271,10 @@ def test_a_folder_named_cl_is_not_msvc(tmp_path):
         ('[{"directory": ".", "file": "a.c"}]', 'neither "command" nor "arguments"'),
         ('[{"directory": "\\u0000", "file": "a.c", "command": "cc a.c"}]', "NUL"),
         ('[{"directory": ".", "file": "a.c", "command": "%s"}]' % ("x" * 1_000_001), "bytes long"),
+        ('[{"directory": "C:\\\\a", "file": "a.c", "command": "cc a.c"}]', "written on Windows"),
         ('[{"more": ' + "[" * 100_000, "not a valid compilation database"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_database_is_refused_with_the_cause(etl, text, cause):
     Path("compile_commands.json").write_text(text)

@@ -13,6 +13,7 @@ from tests.support.compiler import (
     wait_until,
     write_build,
     write_database,
+    write_script,
 )
 from tests.support.processes import finish, start
 
@@ -39,8 +40,7 @@ def pids(tmp_path_factory, monkeypatch):
 
 def with_compiler(script):
     only_for_b = 'case "$*" in *b.c) ;; *) exec gcc "$@" ;; esac'
-    Path("fake-cc").write_text(f"#!/bin/sh\n{only_for_b}\n{script}")
-    Path("fake-cc").chmod(0o755)
+    write_script("fake-cc", f"{only_for_b}\n{script}")
     return write_database(Path.cwd(), [("a.c", "gcc -c a.c"), ("b.c", "./fake-cc -c b.c")])
 
 

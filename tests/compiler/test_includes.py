@@ -11,6 +11,7 @@ from tests.support.compiler import (
     listed_by_compiler,
     loaded_headers,
     own_includes,
+    read,
     write_build,
     write_database,
 )
@@ -127,6 +128,55 @@ def test_text_that_was_preprocessed_before_enters_no_file(etl, compiler):
     source = '#include "x.h"\nint a;\n# 1 "gone.h" 1\nint b;\n# 3 "a.c" 2\nint c;\n'
     etl("load", write_build(".", {"a.c": source, "x.h": ONCE}, compiler), "--strict")
     assert dict(etl.rows("SELECT file, line_count FROM file_summary")) == {"a.c": 3, "x.h": 1}
+
+
+@pytest.mark.parametrize("flag", ["-g3", "-ggdb3"])
+def test_macros_for_the_debugger_are_no_lines(tmp_path, flag):
+    files = {"a.c": "#include <stdio.h>\n#define A 1\n#undef A\nint a;\n"}
+    plain, debug = (read(write_build(tmp_path, files, flags=flags)) for flags in ("", flag))
+    assert debug.readings == plain.readings
+    assert debug.readings[-1].line_count == 1
+
+
+@both_compilers
+def test_no_error_shows_the_value_of_a_macro(etl, cache_home, compiler):
+    files = {
+        "good.c": "char *key = KEY;\n",
+        "header.c": "#include KEY\n",
+        "test.c": "#if KEY\n#endif\n",
+        "number.c": "#if PIN\n#endif\n",
+        "pragma.c": "#define SAY(x) _Pragma(#x)\n#define FAIL(x) SAY(GCC error x)\nFAIL(KEY)\n",
+    }
+    database = write_build("project", files, compiler, "-D 'KEY=\"a-hunter2\"' -Wp,-DPIN=9hunter3")
+    printed = etl("load", database)
+    etl("extract", database, "-o", "build.jsonl")
+    assert len(etl.problems()) == 4 and "fatal error: " in printed
+    stored = [Path("includes.db"), Path("build.jsonl"), *cache_home.glob("*/*")]
+    assert "hunter" not in printed + "".join(path.read_text("latin-1") for path in stored)
+
+
+def test_what_a_source_depends_on_besides_its_includes(tmp_path):
+    files = {
+        "a.cpp": '#include <a.h>\nimport m;\n#if 0\n#embed "logo.png"\n#endif\n',
+        "m.cpp": "export module m;\nexport import :part;\n",
+        "v1/inc/a.h": "#if __has_include(<fast.h>)\n#endif\n",
+    }
+    (tmp_path / "current").symlink_to("stable")
+    (tmp_path / "stable").symlink_to("v1")
+    build = read(write_build(tmp_path, files, flags="-nostdinc -Icurrent/inc"))
+    found = {(os.path.relpath(d.file, tmp_path), d.kind, d.name) for d in build.other_dependencies}
+    assert found == {
+        ("a.cpp", "import", "m"),
+        ("a.cpp", "embed", "logo.png"),
+        ("m.cpp", "module", "m"),
+        ("m.cpp", "import", "m:part"),
+        ("v1/inc/a.h", "probe", "fast.h"),
+        *(
+            (s, "folder", f"{link}/inc")
+            for s in ("a.cpp", "m.cpp")
+            for link in ("current", "stable")
+        ),
+    }
 
 
 @both_compilers

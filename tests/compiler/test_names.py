@@ -1,10 +1,11 @@
 """The project's root, and the names of files."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.support.compiler import write_build, write_database
+from tests.support.compiler import read, write_build, write_database
 from tests.support.maps import write_files
 
 PROJECT = {"src/a.c": "#include <lib/a.h>\n", "include/lib/a.h": "#include <stddef.h>\n"}
@@ -41,6 +42,28 @@ def test_a_project_reached_through_a_symlink(etl, tmp_path):
     Path("link").symlink_to("project")
     load(etl, tmp_path / "link", tmp_path / "link/build", "--root", "link")
     assert kinds(etl) == NAMES
+
+
+@pytest.mark.parametrize("mark", [".git/HEAD", "MODULE.bazel", "README"])
+def test_sources_in_the_users_cache_do_not_make_the_home_folder_the_root(tmp_path, mark):
+    cached = {f".cache/bazel/_bazel_me/1/external/z/{name}.c": "" for name in "xyz"}
+    home = write_files(tmp_path / "me", cached | {"app/src/a.c": "", f"app/{mark}": ""})
+    (home / "app/external").symlink_to(home / ".cache/bazel/_bazel_me/1/external")
+    sources = ["src/a.c", *(f"external/z/{name}.c" for name in "xyz")]
+    database = write_database(home / "app", [(s, f"gcc -c {s}") for s in sources])
+    assert read(database).layout.root == str(home / "app")
+
+
+@pytest.mark.parametrize("copy", ["copy", "project/.worktrees/copy"])
+def test_a_checkout_that_was_copied_with_its_build_folder(etl, tmp_path, copy):
+    project = write_files(tmp_path / "project", PROJECT | {".git/HEAD": ""})
+    load(etl, project, project / "build")
+    shutil.copytree(project, copy)
+    database = f"{copy}/build/compile_commands.json"
+    assert f"compile the files of {project}." in etl.refused("load", database)
+    etl("load", database, "--root", project)
+    etl("load", shutil.copy(database, "."))
+    etl("load", shutil.copy(database, project))
 
 
 def test_root_overrides(etl, tmp_path):

@@ -5,11 +5,13 @@ import os
 import shlex
 import subprocess
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import psutil
 import pytest
 
+from etl.extract.compiler.reading import read_build
 from tests.support import need_program
 from tests.support.maps import write_files
 
@@ -36,6 +38,16 @@ def write_build(folder, files, compiler="gcc", flags=""):
     sources = [name for name in files if name.endswith((".c", ".cpp", ".S", ".s"))]
     commands = [(s, f"{compiler} {flags} -o out.o -c {shlex.quote(s)}") for s in sources]
     return write_database(folder, commands)
+
+
+def read(database, **options):
+    """The build that extract makes of a compilation database."""
+    return read_build(Path(database), None, lambda *_: nullcontext(lambda _: None), **options)
+
+
+def write_script(path, text):
+    Path(path).write_text(f"#!/bin/sh\n{text}\n")
+    Path(path).chmod(0o755)
 
 
 def listed_by_compiler(command, directory):
