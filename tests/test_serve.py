@@ -22,6 +22,7 @@ from etl.database.descriptions import PUBLIC_TABLES, describe_column, describe_r
 from etl.query.sql.recipes import recipes
 from tests.support import SEEDS
 from tests.support.browser import chromium, table_rows
+from tests.support.trees import load_build
 
 PROJECT = {"app/main.cpp": ["lib/api.h"], "lib/api.h": ["lib/core.h"], "lib/core.h": ["string"]}
 
@@ -132,6 +133,29 @@ def test_a_question_takes_the_names_that_the_commands_take(etl, page, url):
     assert ask(page, url, "sources_to_rebuild", header="cor.h") == []
     expect(page.get_by_role("alert")).to_contain_text("has no file cor.h. Did you mean: lib/core.h")
     expect(page.locator("#row-count")).to_have_count(0)
+    page.get_by_role("alert").get_by_role("link", name="lib/core.h").click()
+    expect(page.locator("tbody tr")).to_contain_text("app/main.cpp")
+
+
+def test_an_empty_answer_gives_its_reason_and_hides_no_other_snapshots_rows(etl, page, url):
+    load_build(etl, {"a.cpp": "#include <stddef.h>\n"}, "built")
+    for address, reason in (
+        ("headers_nobody_includes", "built cannot answer: a compiler never sees a header"),
+        ("diff_files", "A second snapshot is needed"),
+        ("diff_files?old=built&new=built", "A second snapshot is needed"),
+    ):
+        page.goto(f"{url}/{address}")
+        expect(page.locator("#notes")).to_contain_text(reason)
+        assert table_rows(page, "tbody") == []
+
+    etl.load_project({"a.cpp": ["cstddef", "stddef.h"], "dead.h": []}, "documented")
+    page.goto(f"{url}/headers_nobody_includes")
+    assert [row[:2] for row in table_rows(page, "tbody")] == [["documented", "dead.h"]]
+    expect(page.locator("#notes")).to_contain_text("Snapshot built cannot answer")
+    assert page.goto(f"{url}/headers_of_a_file?file=stddef.h").ok
+    expect(page.locator("#notes")).to_contain_text("Left out documented: stddef.h is external")
+    page.goto(f"{url}/diff_includes?old=documented&new=built")
+    expect(page.locator("#notes")).to_contain_text("One snapshot is from a compiler and one from")
 
 
 def test_a_diff_asks_for_old_first_and_shows_what_shrank(etl, page, url):
@@ -142,6 +166,8 @@ def test_a_diff_asks_for_old_first_and_shows_what_shrank(etl, page, url):
     page.get_by_role("button", name="Ask").click()
     expect(page.locator("tbody tr").first).to_contain_text("shrank")
     assert page.url.endswith("?old=1.9&new=1.10")
+    shrunk = dict(zip(*table_rows(page, "table")[:2], strict=True))
+    assert (shrunk["new_include"], "lib/core.h" in shrunk["removed_include"]) == ("", True)
 
     for query in ("old=1.9&new=1.01", "old=&new=1.10", "old=1.9"):
         assert page.goto(f"{url}/diff_files?{query}").status == 400

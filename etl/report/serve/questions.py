@@ -13,7 +13,7 @@ from etl.errors import EtlError
 from etl.query.files import all_files
 from etl.query.graph import Graph
 from etl.query.snapshot import LoadedSnapshot, list_snapshots
-from etl.query.sql.recipes import Recipe, recipes, run_recipe
+from etl.query.sql.recipes import BadParameterError, Recipe, recipes, run_recipe
 from etl.report.serve.downloads import send_csv
 from etl.report.serve.site import Site
 from etl.wording.recipes import recipe_notes
@@ -56,7 +56,9 @@ def _outcome(site: Site, session: Session, recipe: Recipe, given: dict[str, str]
     try:
         columns, rows, caveats = run_recipe(session, recipe, given)
     except EtlError as error:
-        return asked | {"ok": False, "error": str(error), "choices": list(error.choices)}
+        parameter = error.parameter if isinstance(error, BadParameterError) else None
+        failure = {"error": str(error), "parameter": parameter, "choices": list(error.choices)}
+        return asked | {"ok": False} | failure
     notes = recipe_notes(caveats)
     return asked | {"ok": True, "error": None, "columns": columns, "rows": rows, "notes": notes}
 
