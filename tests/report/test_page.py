@@ -37,7 +37,7 @@ def test_every_section_draws(etl, report):
     assert report.rows("#heaviest") == [["app/main.cpp", "12", "5"], ["app/tool.cpp", "11", "5"]]
     assert report.rows("#cuts")[0] == ["lib/api.h:1", "core/a.h", "14", "60.87%", "7"]
     assert report.cuts()[0] == ("lib/api.h", 1, "core/a.h", 14)
-    assert report.headers()[0] == ("core/a.h", 6)
+    assert report.headers()[0] == ("lib/api.h", 18)
     assert "6 exact" in report.text("#doubts")
     assert table_rows(page, "#directories")[1:] == [
         ["app 1", "", "", "2"],
@@ -52,7 +52,7 @@ def test_lines_are_the_headline_and_the_picture_shares_them_out(etl, report):
     load_uneven(etl)
     page = report.open()
     assert report.text("#headline") == "100 lines are read to compile every source once"
-    assert report.rows("#top")[0] == ["lib/big.h", "90", "90.00%", "1", "1"]
+    assert report.rows("#top")[0] == ["lib/big.h", "90", "90.00%", "1"]
     assert report.text("#warnings") == ""
     assert report.text(".tile > p") == "91% lib/ 9.0% Top folder"
     whole, tile = (page.locator(f"{s}:visible").first.bounding_box() for s in (".treemap", ".tile"))
@@ -72,11 +72,10 @@ def test_rankings_have_the_order_of_the_commands(etl, report):
 
     load_uneven(etl)
     report.open()
-    assert_agrees("own-lines", "lines")
+    assert_agrees("lines", "lines")
     assert report.names("#top")[0] == "lib/big.h"
-    report.press("#top", "Sources")
     report.press("#cuts", "Reads saved")
-    assert_agrees("sources", "headers")
+    assert_agrees("lines", "headers")
 
     report.open("--by", "headers")
     assert_agrees("sources", "headers")
@@ -162,7 +161,7 @@ def test_the_seeds_say_what_is_unknown_in_plain_words(etl, report):
     assert "boxes" not in page.inner_text("body")
     page.locator("#sure summary").first.click()
     expect(page.locator("#sure li").first).to_contain_text("deduced from the layout")
-    assert "cannot be ranked by lines" in etl.refused("report", "--by", "lines")
+    assert "cannot be counted in lines" in etl.refused("report", "--by", "lines")
 
 
 def test_each_doubt_has_its_cause_and_possible_includes_stand_apart(etl, report):

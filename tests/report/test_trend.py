@@ -23,9 +23,9 @@ def test_releases_come_in_order_with_the_includes_behind_each_step(etl, report):
     page = report.open("--snapshot", "1.9")
     assert points(report) == ["1.8 6", "1.9 (this report) 16 +10 (+166.7%)", "1.13 6 -10 (-62.5%)"]
     assert causes(report) == [
-        "+8 lines api.h:1 now includes big.h felt by 2 sources",
+        "+8 lines api.h:1 now includes big.h (felt by 2 sources)",
         "+2 lines api.h went from 1 to 2 lines",
-        "-8 lines api.h:1 no longer includes big.h felt by 2 sources",
+        "-8 lines api.h:1 no longer includes big.h (felt by 2 sources)",
         "-2 lines api.h went from 2 to 1 line",
     ]
 
@@ -35,6 +35,17 @@ def test_releases_come_in_order_with_the_includes_behind_each_step(etl, report):
     assert points(report)[1] == "1.9 (this report) 10 +8 (+400.0%)"
 
     assert "1.13" not in report.open("--snapshot", "1.9", "--no-trend").inner_html("main")
+
+
+def test_a_source_that_came_or_went_is_named(etl, report):
+    etl.load_project(BASE, "1")
+    etl.load_project({"c.cpp": ["big.h"]} | {f: BASE[f] for f in BASE if f != "b.cpp"}, "2")
+    report.open("--snapshot", "2")
+    assert causes(report) == [
+        "+6 lines c.cpp is a new source",
+        "-3 lines b.cpp is no longer a source",
+    ]
+    assert "c.cpp is a new source" in report.text("#regression")
 
 
 def test_commits_come_in_the_order_of_their_loading(etl, report):

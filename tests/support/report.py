@@ -130,7 +130,8 @@ class Report:
 
 def _place(text):
     file, _, line = text.rpartition(":")
-    return (file, int(line)) if line.isdigit() else (text, None)
+    first = line.partition(",")[0]
+    return (file, int(first)) if first.isdigit() else (text, None)
 
 
 def _count(text):

@@ -1,7 +1,7 @@
 """Gathers all that the page shows. The figures come from the questions that the commands ask."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from etl.query import rankings
@@ -13,6 +13,7 @@ from etl.query.measures import Measure, choose_measure
 from etl.query.rankings import Cut, HeaderOrder, Impact, Scope
 from etl.query.snapshot import Completeness, LoadedSnapshot, Totals
 from etl.report.page import words
+from etl.report.page.advice import Advice, advice
 from etl.report.page.graph_data import graph_data
 from etl.report.page.matrix import Matrix, directory_matrix
 from etl.report.page.picture import Part, Picture, picture
@@ -28,15 +29,18 @@ class Contents(NamedTuple):
     totals: Totals
     measure: Measure  # lines, or headers: the reads of one by a source
     notes: list[str]
+    brought_notes: list[str]
     completeness: Completeness
     scope: Scope
     pathless_left_out: int  # files that the scope's globs could not judge
     files: list[File]
     places: dict[str, int]  # of each label among the files
+    advice: Advice
     picture: Picture
     headers: Ranking
     heaviest: Ranking
     cuts: Ranking
+    churn: Ranking
     trend: Trend | None
     causes: list[CauseOfDoubt]
     doubts: Ranking
@@ -63,26 +67,30 @@ def gather(
     # The switch for externals only hides rows, so that no figure depends on it.
     whole = scope._replace(externals=True)
     in_scope, _, caveats = rankings.files_in_scope(snapshot, whole)
-    order: HeaderOrder = "own-lines" if measure == "lines" else "sources"
-    impacts = rankings.top(snapshot, whole, most=len(files), by=order).rows
+    own = {file.label: file for file in in_scope if file.kind != "external"}
+    impacts = _costliest_headers(graph, whole, measure)
+    churning = sorted((row for row in impacts if row.churn), key=lambda row: -(row.churn or 0))
     cuts = _best_cuts(snapshot, whole, measure)
-    parts = _parts(snapshot, in_scope, impacts, measure)
+    past = trend(snapshot, measure) if with_trend else None
     causes = causes_of_doubt(snapshot)
     tables = Tables(totals, places, measure)
     return Contents(
         totals=totals,
         measure=measure,
         notes=words.page_notes(snapshot),
+        brought_notes=words.brought_notes(snapshot),
         completeness=snapshot.completeness(),
         scope=scope,
         pathless_left_out=sum(c.count for c in caveats if isinstance(c, LeftOut)),
         files=files,
         places=places,
-        picture=picture(parts, "Lines" if measure == "lines" else "Reads"),
+        advice=advice(graph, own, past, cuts, impacts),
+        picture=picture(_parts(snapshot, own, impacts, measure), measure),
         headers=tables.of_headers(impacts),
         heaviest=tables.of_heaviest(in_scope),
         cuts=tables.of_cuts(cuts),
-        trend=trend(snapshot, measure) if with_trend else None,
+        churn=tables.of_churn(churning),
+        trend=past,
         causes=causes,
         doubts=doubt_table(causes),
         problems=Counter(row.problem for row in snapshot.problems()),
@@ -92,11 +100,19 @@ def gather(
     )
 
 
+def _costliest_headers(graph: Graph, scope: Scope, measure: Measure) -> list[Impact]:
+    """Ranks the project's headers, and the externals that it includes itself."""
+    order: HeaderOrder = "lines" if measure == "lines" else "sources"
+    rows = rankings.top(graph.snapshot, scope, most=len(graph.files), by=order).rows
+    own = [label for label, file in graph.files.items() if file.kind != "external"]
+    named = {*own, *(header for label in own for header in graph.includes(label))}
+    return [row for row in rows if row.header in named]
+
+
 def _parts(
-    snapshot: LoadedSnapshot, files: Iterable[File], impacts: Iterable[Impact], measure: Measure
+    snapshot: LoadedSnapshot, own: Mapping[str, File], impacts: Iterable[Impact], measure: Measure
 ) -> list[Part]:
-    """Shares the build's cost out among these files, of which only the project's own get any."""
-    own = {file.label: file for file in files if file.kind != "external"}
+    """Shares the build's cost out among these files of the project."""
     if measure != "lines":
         has_sources = snapshot.totals.source_count > 0
         return [Part(f, f.source_count if has_sources else f.includer_count) for f in own.values()]

@@ -9,8 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from etl.query.files import File
+from etl.query.measures import Measure
 from etl.report.page.tables import Column, Ranking
 from etl.report.page.treemap import Box, divide
+from etl.report.page.words import NOUNS
 from etl.safe_text import shareable
 
 _ASPECT = 3  # as in picture.css
@@ -51,14 +53,15 @@ class Picture(NamedTuple):
     table: Ranking
 
 
-def picture(parts: Iterable[Part], title: str) -> Picture:
-    """Takes the parts to draw, and the title of the column for their weights."""
+def picture(parts: Iterable[Part], measure: Measure) -> Picture:
+    """Takes the parts to draw, and what their weights count."""
     groups: defaultdict[Directory, list[Part]] = defaultdict(list)
     for part in parts:
         if part.weight:
             groups[_directory_of(part.file)].append(part)
     sums = _sums(groups)
     total = sum(weight for _, weight in sums)
+    title = f"{NOUNS[measure].title()}s"
     columns = [Column("Directory", "text"), Column(title, "bar"), Column("Share", "share")]
     rows = [(_name(d), weight, round(100 * weight / total, 2)) for d, weight in sums]
     return Picture(

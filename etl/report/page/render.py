@@ -16,7 +16,7 @@ from etl.report.page.tables import Ranking
 from etl.safe_text import shareable
 
 _PAGE_SIZE = 12
-_STYLES = ["page", "summary", "tables", "picture", "explorer", "trend", "matrix"]
+_STYLES = ["page", "summary", "advice", "tables", "picture", "explorer", "trend", "matrix"]
 # They are joined into one module, where each can use what the others define.
 _SCRIPTS = ["data", "address", "elements", "names", "graph", "table", "rankings", "chains"]
 _SCRIPTS += ["finder", "explorer", "main"]
@@ -38,11 +38,11 @@ def render_page(contents: Contents) -> str:
 
 
 def _script_data(contents: Contents) -> dict[str, Any]:
-    rankings = [contents.picture.table, contents.headers, contents.heaviest, contents.cuts]
+    rankings = [contents.picture.table, *(part for part in contents if isinstance(part, Ranking))]
     heaviest = contents.heaviest.rows
     first_file, _ = heaviest[0][0] if heaviest else (0, None)  # the first cell is (file, line)
     return contents.graph | {
-        "rankings": {table.name: _as_data(table) for table in [*rankings, contents.doubts]},
+        "rankings": {ranking.name: _as_data(ranking) for ranking in rankings},
         "externals": contents.scope.externals,
         "hasSizes": contents.totals.knows.lines,
         "externalsHaveSizes": contents.totals.knows.externals,
@@ -70,8 +70,9 @@ def _template(contents: Contents) -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "number": "{:,}".format,
-        "signed": "{:+,}".format,
+        "number": lambda value, decimals=0: f"{value:,.{decimals}f}",
+        "signed": words.signed,
+        "duration": words.duration,
         "counted": counted,
         "percent_of": words.percent_of,
         "shareable": shareable,

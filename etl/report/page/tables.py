@@ -8,17 +8,19 @@ from etl.query.files import File
 from etl.query.measures import Measure, Scale
 from etl.query.rankings import Cut, Impact
 from etl.query.snapshot import Totals
+from etl.report.page.words import lines_of
 from etl.safe_text import shareable
 
 Item = TypeVar("Item")
 
 
 class Column(NamedTuple):
-    """A cell of kind `file` is (place of the file, line). Any cell may be None, for unknown."""
+    """A cell of kind `file` is (place of the file, lines). Any cell may be None, for unknown."""
 
     title: str
     kind: Literal["file", "count", "bar", "share", "text", "note"]
     show: Literal["headers", "includers"] | None = None  # what a click on a file shows
+    decimals: int = 0
 
 
 # What each column shows of an item.
@@ -39,21 +41,39 @@ class Tables:
 
     def __init__(self, totals: Totals, places: Mapping[str, int], measure: Measure) -> None:
         self.has_sources = totals.source_count > 0
+        self.has_seconds = totals.knows.seconds
         self.places = places
         self.measure = measure
 
     def of_headers(self, impacts: Sequence[Impact]) -> Ranking:
         """Takes the rows of `etl top`, and keeps their order."""
-        cells: Cells[Impact] = {
-            Column("Header", "file", "includers"): lambda row: (self.places[row.header], None)
-        }
+        cells = self._header_cell()
         if self.measure == "lines":
-            cells[Column("Lines", "count")] = lambda row: row.total_lines
-            cells[Column("Of build", "share")] = lambda row: row.lines_percent
+            cells[Column("Lines brought", "count")] = lambda row: row.brought_lines
+            cells[Column("Of build", "share")] = lambda row: row.brought_percent
+            if self.has_seconds:
+                cells[_seconds("Seconds (est.)")] = lambda row: row.brought_seconds
         if self.has_sources:
             cells[Column("Sources", "count")] = lambda row: row.source_count
-        cells[Column("Files", "count")] = lambda row: row.includer_count
+        if self.measure != "lines":
+            cells[Column("Files", "count")] = lambda row: row.includer_count
         return _ranking("headers", cells, impacts)._replace(lists_externals=True)
+
+    def of_churn(self, impacts: Sequence[Impact]) -> Ranking:
+        """Takes the rows of `etl top --by churn`, and keeps their order."""
+        cells = self._header_cell()
+        if self.has_seconds:
+            cells[_seconds("Churn, seconds")] = lambda row: row.churn
+            cells[_seconds("Seconds per change")] = lambda row: row.rebuild_seconds
+        else:
+            cells[Column("Churn, lines", "count")] = lambda row: row.churn
+            cells[Column("Lines per change", "count")] = lambda row: row.rebuild_lines
+        cells[Column("Changes", "count")] = lambda row: row.change_count
+        cells[Column("Sources", "count")] = lambda row: row.source_count
+        return _ranking("churn", cells, impacts)
+
+    def _header_cell(self) -> Cells[Impact]:
+        return {Column("Header", "file", "includers"): lambda row: (self.places[row.header], None)}
 
     def of_heaviest(self, files: Iterable[File]) -> Ranking:
         """Ranks the sources by what they pull in, or the project's headers if there are none."""
@@ -67,6 +87,10 @@ class Tables:
         if self.measure == "lines":
             cells[Column("Lines", "count")] = size
         cells[Column("Headers", "count")] = lambda file: file.header_count
+        if self.has_seconds:
+            cells[_seconds("Seconds")] = lambda file: file.compile_seconds
+            is_sampled = any(file.is_estimate for file in rows)
+            cells[_seconds("In headers" + " (est.)" * is_sampled)] = lambda f: f.header_seconds
         if any(file.completeness != "exact" for file in rows):
             cells[Column("How sure", "text")] = lambda file: file.completeness
         return _ranking("heaviest", cells, rows)
@@ -75,22 +99,28 @@ class Tables:
         """Takes the rows of `etl cuts`, and keeps their order."""
         places = self.places
         cells: Cells[Cut] = {
-            Column("In file", "file", "headers"): lambda cut: (places[cut.file], cut.line),
+            Column("In file", "file", "headers"): lambda cut: (places[cut.file], lines_of(cut)),
             Column("The #include of", "file", "headers"): lambda cut: (places[cut.header], None),
         }
         if self.measure == "lines":
             cells[Column("Lines saved", "count")] = lambda cut: cut.saved_lines
             cells[Column("Of build", "share")] = lambda cut: cut.lines_percent
+            if self.has_seconds:
+                cells[_seconds("Seconds (est.)")] = lambda cut: cut.saved_seconds
         cells[Column("Reads saved", "count")] = lambda cut: cut.saved_inclusions
         if any(map(_cut_note, cuts)):
             cells[Column("Note", "note")] = _cut_note
         return _ranking("cuts", cells, cuts)
 
 
+def _seconds(title: str) -> Column:
+    return Column(title, "count", decimals=2)
+
+
 def _cut_note(cut: Cut) -> str:
     notes = ["may save more"] if cut.saving != "exact" else []
     if cut.condition:
-        notes.append(f"under #if {shareable(cut.condition)}")
+        notes.append(f"if {shareable(cut.condition)}")
     return ", ".join(notes)
 
 
@@ -106,5 +136,9 @@ def _ranking(name: str, cells: Cells[Item], items: Iterable[Item]) -> Ranking:
     columns = list(cells)
     first = next(at for at, column in enumerate(columns) if column.kind == "count")
     columns[first] = columns[first]._replace(kind="bar")
-    rows = [tuple([cell(item) for cell in cells.values()]) for item in items]
+    rows = [tuple([_rounded(cell(item)) for cell in cells.values()]) for item in items]
     return Ranking(name, columns, rows)
+
+
+def _rounded(value: object) -> object:
+    return round(value, 2) if isinstance(value, float) else value

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from etl.query.compare.blame import Edit
 from etl.query.compare.diff import Diff, compare
 from etl.query.measures import Measure
 from etl.query.snapshot import LoadedSnapshot, Totals, list_snapshots
@@ -16,12 +17,28 @@ _CAUSES_PER_STEP = 5
 _RELEASE_NUMBER = re.compile(r"\d\.\d|(?<![A-Za-z0-9])v?\d+(?![A-Za-z0-9])")
 
 
+class Change(NamedTuple):
+    """What made the build heavier or, with a negative weight, lighter.
+
+    It is an include if it has a `header`, an edit if it has an `edit`, and else a whole source.
+    """
+
+    weight: int
+    file: str
+    header: str | None = None
+    line: int | None = None
+    condition: str | None = None
+    source_count: int = 0
+    edit: Edit | None = None
+
+
 class Point(NamedTuple):
     """One snapshot's cost, and what changed since the one before."""
 
     name: str
     cost: int
-    change: int | None
+    seconds: float | None
+    changes: list[Change]
     diff: Diff | None
 
 
@@ -56,9 +73,27 @@ def trend(snapshot: LoadedSnapshot, measure: Measure) -> Trend | None:
         for known, (old, new) in zip(diffs, pairwise(snapshots), strict=True)
     ]
     costs = [size.of(measure) for size in (diffs[0].before, *(diff.after for diff in diffs))]
-    changes = [None, *(after - before for before, after in pairwise(costs))]
-    names = [other.name for other in snapshots]
-    return Trend(measure, is_numbered, list(map(Point, names, costs, changes, [None, *diffs])))
+    points = [
+        Point(other.name, cost, other.totals.compile_seconds, _changes(diff) if diff else [], diff)
+        for other, cost, diff in zip(snapshots, costs, [None, *diffs], strict=True)
+    ]
+    return Trend(measure, is_numbered, points)
+
+
+def _changes(diff: Diff) -> list[Change]:
+    """Gives the largest changes of every kind: those that added, and then those that saved."""
+    changes = [Change(edit.weight, edit.file, edit=edit) for edit in diff.edits]
+    for sign, causes, sources in (
+        (+1, diff.costs, diff.sources_added),
+        (-1, diff.savings, diff.sources_removed),
+    ):
+        changes += [Change(sign * size, source) for source, size in sources[:_CAUSES_PER_STEP]]
+        changes += [
+            Change(sign * c.weight, c.file, c.header, c.line, c.condition, c.source_count)
+            for c in causes
+        ]
+    felt = (change for change in changes if change.weight)
+    return sorted(felt, key=lambda change: (change.weight < 0, -abs(change.weight)))
 
 
 def _step(old: LoadedSnapshot, new: LoadedSnapshot, by: Measure | None) -> Diff:

@@ -1,15 +1,21 @@
 """The sentences that depend on the data. They are for a reader who has the page and no manual."""
 
+import shlex
+
 from etl.file_kinds import base_name
+from etl.phrases import counted
 from etl.query import caveats
 from etl.query.caveats import Caveat
 from etl.query.files import File, Kind
 from etl.query.graph import Step
+from etl.query.measures import Measure
+from etl.query.rankings import Cut
 from etl.query.snapshot import Completeness, LoadedSnapshot, Totals
 from etl.safe_text import shareable
 from etl.wording.includes import when_taken
 from etl.wording.notes import sentence
 
+NOUNS: dict[Measure, str] = {"lines": "line", "headers": "read"}
 MEANINGS: dict[Completeness, str] = {
     "exact": "a compiler gives the same project headers",
     "likely": "nothing shows a missing header, but the input cannot rule one out",
@@ -39,6 +45,27 @@ def percent_of(part: float, whole: float) -> str:
     return "<0.1%" if percent < 0.1 else f"{percent:.{int(percent < 9.95)}f}%"
 
 
+def duration(seconds: float) -> str:
+    """Gives CPU time to read at a glance: 0.04 s, 4.1 s, 41 s or 4.1 min."""
+    amount, unit = (seconds, "s") if seconds < 120 else (seconds / 60, "min")
+    return f"{amount:,.{2 if amount < 1 else 1 if amount < 10 else 0}f} {unit}"
+
+
+def signed(count: int, noun: str = "") -> str:
+    """Gives "+1,200", or with a noun "-3 lines"."""
+    return "+-"[count < 0] + counted(abs(count), noun) if noun else f"{count:+,}"
+
+
+def lines_of(cut: Cut) -> str | None:
+    """Gives every line that must go for a cut's saving, as in "3,9"."""
+    return ",".join(map(str, [cut.line, *cut.repeats])) if cut.line else None
+
+
+def command(*arguments: str) -> str:
+    """Gives a command of ours that is safe to paste into a shell."""
+    return shlex.join(["etl", *map(shareable, arguments)])
+
+
 def step_note(step: Step) -> str:
     """Gives what to say beside one include of a chain. It is empty for a plain line."""
     return "; ".join(filter(None, [when_taken(step), _EVIDENCE.get(step.evidence)]))
@@ -47,6 +74,12 @@ def step_note(step: Step) -> str:
 def page_notes(snapshot: LoadedSnapshot) -> list[str]:
     """Gives what to know before trusting the page's figures."""
     return _sentences(caveats.about_costs(snapshot, externals=True))
+
+
+def brought_notes(snapshot: LoadedSnapshot) -> list[str]:
+    """Gives what to know about the lines and seconds that headers bring."""
+    estimates = caveats.about_estimated_seconds(snapshot, externals=True)
+    return _sentences(caveats.about_brought_lines(snapshot) + estimates)
 
 
 def headers_notes(snapshot: LoadedSnapshot, file: File) -> list[str]:

@@ -2,6 +2,8 @@
 
 const byId = (id) => document.getElementById(id);
 const number = (count) => count.toLocaleString("en");
+const withDecimals = (value, minimumFractionDigits) =>
+  value.toLocaleString("en", { minimumFractionDigits });
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function element(tag, properties, ...children) {

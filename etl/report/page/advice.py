@@ -1,0 +1,82 @@
+"""Chooses the few things in the project's own code with which the page opens."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from etl.query.files import File
+from etl.query.graph import Graph
+from etl.query.rankings import Cut, Impact
+from etl.report.page.trend import Change, Point, Trend
+
+_MOST_LINES = 3
+# A change is a regression if it added this share of the build. New code is to be expected, so a
+# longer file or a new source must add more than a new include.
+_LEAST_FOR_AN_INCLUDE, _LEAST_FOR_NEW_CODE = 0.01, 0.05
+
+
+class Regression(NamedTuple):
+    """A step on which the build grew, with those of its causes that are still there."""
+
+    before: Point
+    after: Point
+    changes: list[Change]
+
+
+class Advice(NamedTuple):
+    """Each part is None or empty where the snapshot does not show it."""
+
+    regression: Regression | None
+    cuts: list[Cut]
+    churning: Impact | None  # the header with the most churn
+    costliest: Impact | None
+
+
+def advice(
+    graph: Graph,
+    own: Mapping[str, File],
+    trend: Trend | None,
+    cuts: Sequence[Cut],
+    impacts: Sequence[Impact],
+) -> Advice:
+    """Takes the project's files that are in scope, by label, and the page's rankings."""
+    regression = _last_regression(graph, own, trend) if trend else None
+    named = {(change.file, change.header) for change in regression.changes} if regression else ()
+    headers = [impact for impact in impacts if impact.header in own]
+
+    def cost(impact: Impact) -> int:
+        """Without lines, it is the pairs of a file above the header and one below it."""
+        return impact.brought_lines or impact.includer_count * own[impact.header].header_count
+
+    return Advice(
+        regression=regression,
+        cuts=[cut for cut in cuts if (cut.file, cut.header) not in named][:_MOST_LINES],
+        churning=max((h for h in headers if h.churn), key=lambda h: h.churn or 0, default=None),
+        costliest=max(filter(cost, headers), key=cost, default=None),
+    )
+
+
+def _last_regression(graph: Graph, own: Mapping[str, File], trend: Trend) -> Regression | None:
+    """Looks back from the report's own snapshot, past any growth that has since been undone."""
+
+    def as_it_stands(change: Change) -> Change | None:
+        if change.file not in own:
+            return None
+        if change.header:
+            step = graph.includes(change.file).get(change.header)
+            return change._replace(line=step.line) if step else None
+        is_undone = change.edit and (own[change.file].line_count or 0) <= change.edit.before
+        return None if is_undone else change
+
+    names = [point.name for point in trend.points]
+    past = trend.points[: names.index(graph.snapshot.name) + 1]
+    for before, after in reversed(list(pairwise(past))):
+        large = [change for change in after.changes if _is_large(change, before.cost)]
+        standing = list(filter(None, map(as_it_stands, large)))
+        if standing and after.cost > before.cost:
+            return Regression(before, after, standing[:_MOST_LINES])
+    return None
+
+
+def _is_large(change: Change, cost: int) -> bool:
+    return change.weight > cost * (_LEAST_FOR_AN_INCLUDE if change.header else _LEAST_FOR_NEW_CODE)
