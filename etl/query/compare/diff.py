@@ -163,13 +163,14 @@ class _Side:
     def includes_not_in(self, other: "_Side") -> tuple[list[Step], list[Step]]:
         """The sure includes that only this side has, and the possible ones, in order."""
         here, there = self.graph.with_possible(), other.graph.with_possible()
-        found: list[Step] = []
+        sure: list[Step] = []
+        possible: list[Step] = []
         for file in self.sizes:
-            others = there.includes(file) if file in other.sizes else {}
-            found += sorted(
-                step
-                for header, step in here.includes(file).items()
-                if header not in others or others[header].is_possible != step.is_possible
-            )
-        found = [step for step in found if self.scale.externals or step.header in self.sizes]
-        return [s for s in found if not s.is_possible], [s for s in found if s.is_possible]
+            steps, others = here.includes(file), there.includes(file) if file in other.sizes else {}
+            if steps == others:
+                continue
+            for header, step in sorted(steps.items()):
+                is_new = header not in others or others[header].is_possible != step.is_possible
+                if is_new and self.scale.counts(here.files[header]):
+                    (possible if step.is_possible else sure).append(step)
+        return sure, possible

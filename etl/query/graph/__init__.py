@@ -132,7 +132,10 @@ class Graph:
         for file_id in ids:
             self._sure[label_of[file_id]] = self._both[label_of[file_id]] = {}
         rows = self.snapshot.rows("steps_between", first=ids[0], last=ids[-1])
-        self._add(Step(label_of[row[0]], label_of[row[1]], *row[2:]) for row in rows)
+        self._add(
+            Step(label_of[file_id], label_of[header_id], evidence, line, condition, reason)
+            for file_id, header_id, evidence, line, condition, reason in rows
+        )
 
     def _add(self, steps: Iterable[Step]) -> None:
         by_file: defaultdict[str, dict[str, Step]] = defaultdict(dict)
