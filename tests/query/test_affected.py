@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from tests.support import SEEDS, need_program
-from tests.support.compiler import write_build
+from tests.support.compiler import write_build, write_database
 from tests.support.sample import PROJECT
 from tests.support.trees import write_tree
 
@@ -120,6 +120,7 @@ def test_a_path_that_is_no_file_of_the_snapshot_can_still_change_a_build(etl, da
         "options.h": "top",
         "project/top.c": "top",
         "tools/top.c": "",
+        "inc/extra/plugin.h": "probe",
         "plugin.h": "",
         "docs/lib.md": "",
     }
@@ -128,6 +129,63 @@ def test_a_path_that_is_no_file_of_the_snapshot_can_still_change_a_build(etl, da
     assert "has no file net/options.h" in notes
     assert "Cannot be traced: proto/msg.proto, CMakeLists.txt." in notes
     assert "does not show" not in notes
+
+
+def test_what_only_a_flag_names_can_change_too(etl, tmp_path):
+    write_tree({"a.c": "#include <api.h>\n", "b.c": "", "sdks/v1/inc/api.h": ""}, tmp_path)
+    (tmp_path / "current").symlink_to("sdks/v1")
+    commands = {
+        "a.c": "gcc -Icurrent/inc -c a.c",
+        "b.c": "gcc -Ifirst -Isdks/v1/inc -include api.h -c b.c",
+    }
+    etl("load", write_database(tmp_path, commands.items()))
+    changes = {"current": "a", "first/api.h": "a b", "sdks/v2": ""}
+    assert listed(etl, changes) == changes
+
+
+def test_embedded_files_and_modules_are_followed(etl, database, tmp_path):
+    files = {
+        "logo.cpp": 'const char logo[] = {\n#embed "art/logo.bin"\n};\n',
+        "art/logo.bin": "logo",
+        "part.cppm": 'module;\n#include "deep.h"\nexport module shapes:part;\n',
+        "shapes.cppm": "export module shapes;\nexport import :part;\n",
+        "body.cpp": "module shapes;\n",
+        "user.cpp": "import shapes;\n",
+        "other.cpp": "int import;\n",
+        "deep.h": "",
+    }
+    write_tree(files, tmp_path)
+    compiler = f"{need_program('clang-19')} -std=c++20 -c"
+    commands = [(name, f"{compiler} {name}") for name in files if ".cpp" in name]
+    etl("load", write_database(tmp_path, commands), "--strict")
+    assert etl("affected", "art/logo.bin") == "logo.cpp\n"
+    assert etl("affected", "deep.h").split() == ["body.cpp", "part.cppm", "shapes.cppm", "user.cpp"]
+
+    etl("load", write_database(tmp_path, commands[:1] + commands[2:]))
+    _, out, err = etl.attempt("affected", "deep.h")
+    assert (out.split(), "Listed in case" in err) == (["body.cpp", "shapes.cppm", "user.cpp"], True)
+
+
+def test_a_unity_source_and_a_precompiled_header_spread_a_change(etl, tmp_path):
+    lists = """cmake_minimum_required(VERSION 3.16)
+        set(CMAKE_C_COMPILER_FORCED ON)
+        project(demo C)
+        add_library(united a.c b.c)
+        set_target_properties(united PROPERTIES UNITY_BUILD ON)
+        add_library(precompiled c.c)
+        target_precompile_headers(precompiled PRIVATE common.h)
+    """
+    files = {"a.c": '#include "a.h"\n', **dict.fromkeys(["b.c", "c.c", "a.h", "common.h"], "")}
+    write_tree(files | {"CMakeLists.txt": lists}, tmp_path)
+    configure = [need_program("cmake"), "-B", "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+    subprocess.run(configure, check=True, capture_output=True)
+    etl("load", "build/compile_commands.json")
+    changes = {
+        "a.h": "a b",
+        "b.c": "a b",
+        "common.h": "build/CMakeFiles/precompiled.dir/cmake_pch.h c",
+    }
+    assert listed(etl, changes) == changes
 
 
 def test_a_source_that_failed_may_read_any_file(etl):
