@@ -1,4 +1,5 @@
 import shutil
+import socket
 import sqlite3
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from urllib.parse import quote
@@ -97,7 +98,12 @@ def test_libpqs_settings_and_services(etl, postgres_url, monkeypatch):
 
     Path("services").write_text("[prod]\n" + "".join(f"{k}={v}\n" for k, v in settings.items()))
     monkeypatch.setenv("PGSERVICEFILE", "services")
-    assert "in service=prod" in etl("load", SEEDS, "--db", "service=prod")
+    with socket.socket() as decoy, monkeypatch.context() as patch:
+        decoy.bind(("127.0.0.2", int(settings["port"])))  # ours, and it refuses connections
+        patch.setenv("PGHOST", "127.0.0.2")
+        assert "in service=prod" in etl("load", SEEDS, "--db", "service=prod")
+        patch.setenv("PGSERVICE", "prod")
+        assert len(etl.json("snapshots", "--db", f"dbname={settings['dbname']}")) == 1
     monkeypatch.setenv("PGSERVICE", "prod")
     query = ["SHOW application_name", "--db", f"dbname={settings['dbname']}"]
     assert etl.rows(*query) == [("etl",)]

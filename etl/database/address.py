@@ -117,6 +117,7 @@ class Database:
         parameters: dict[str, Any] = {"fallback_application_name": "etl"}
         if "PGCONNECT_TIMEOUT" not in os.environ:
             parameters["connect_timeout"] = _CONNECT_SECONDS
+        parameters |= postgres_address.service_settings(self._postgres.parameters)
         parameters |= self._postgres.parameters | {"client_encoding": "utf8"}
         try:
             # A prepared statement outlasts its transaction, and so breaks behind PgBouncer.

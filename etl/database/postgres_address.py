@@ -3,6 +3,7 @@
 libpq's own messages quote the text that it cannot parse, so none of them is passed on.
 """
 
+import os
 import re
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -13,6 +14,11 @@ _OPTIONS = re.compile(r"\?\w+=")
 _HOST = r"(?:\[[^\]]*\]|[^:,@/]*)(?::\d+)?"
 # The last @ lies in the database's name: a whole host comes before it, and none after it.
 _AT_IN_NAME = re.compile(rf"(?:([^/]*)@)?({_HOST}(?:,{_HOST})*/[^/:]*@[^/:]*)")
+
+_READ_BY_PSYCOPG = (
+    *("host", "hostaddr", "port", "connect_timeout"),
+    *("target_session_attrs", "load_balance_hosts"),
+)
 
 
 class PostgresAddress(NamedTuple):
@@ -30,6 +36,26 @@ class PostgresAddress(NamedTuple):
             return f"service={service}"
         host, port, name = (self.parameters.get(key, "") for key in ("host", "port", "dbname"))
         return f"postgresql://{host}:{port}/{name}" if port else f"postgresql://{host}/{name}"
+
+
+def service_settings(parameters: dict[str, Any]) -> dict[str, str]:
+    """Gives where the service that the parameters or $PGSERVICE name is, as libpq reads it.
+
+    psycopg does not read service files. Left alone it looks $PGHOST up, and goes there.
+    """
+    import psycopg.pq
+
+    before = os.environ.get("PGSERVICE")
+    if not (service := parameters.get("service") or before):
+        return {}
+    os.environ["PGSERVICE"] = service  # the only way to ask libpq without connecting
+    try:
+        options = psycopg.pq.Conninfo.get_defaults()
+    finally:
+        del os.environ["PGSERVICE"]
+        os.environ.update({} if before is None else {"PGSERVICE": before})
+    found = {option.keyword.decode(): os.fsdecode(option.val) for option in options if option.val}
+    return {name: found[name] for name in _READ_BY_PSYCOPG if name in found}
 
 
 def from_settings(text: str) -> PostgresAddress | None:
