@@ -1,5 +1,6 @@
 """A read-only look at the database. All its queries see the same state, even during a load."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from etl.database import bundled_sql
 from etl.database.address import REVISION, Database
-from etl.database.revisions import make_current
+from etl.database.revisions import require_known
 from etl.database.statements import Statement
 from etl.errors import EtlError
 
@@ -138,9 +139,24 @@ def reading(database: Database) -> Iterator[Session]:
             return
     if revision is None:
         raise EtlError(f"Nothing has been loaded into {database}. Run `etl load PATH` first.")
-    make_current(database, revision)
+    _make_current(database, revision)
     with _opened(database) as session:
         yield session
+
+
+def _make_current(database: Database, revision: str) -> None:
+    """Upgrades a writable SQLite file that has an older revision, and refuses any other database.
+
+    A Postgres database is shared, and its other users may still run the older version.
+    """
+    require_known(database, revision)
+    path = database.path
+    if not (path and os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)):
+        how = "on a copy that you can write to" if path else "as the role that owns its tables"
+        raise EtlError(f"{database} was written by an older version. Run `etl upgrade` {how}.")
+    from etl.database.upgrades import upgrade_database  # SQLAlchemy is slow to import
+
+    upgrade_database(database)
 
 
 def loaded_fingerprints(database: Database, *, flawless_only: bool) -> dict[str, str]:

@@ -1,6 +1,4 @@
-"""What a question does with a database that another version wrote. It imports no SQLAlchemy."""
-
-import os
+"""The revisions of the schema that this version knows."""
 
 from etl.database.address import REVISION, Database
 from etl.errors import EtlError
@@ -27,20 +25,3 @@ def require_known(database: Database, revision: str) -> None:
             "written by a newer version, or by another program. Install the newer version, or "
             "choose another place with --db or --schema."
         )
-
-
-def make_current(database: Database, revision: str) -> None:
-    """Upgrades a writable SQLite file that has an older revision, and refuses any other database.
-
-    A Postgres database is shared, and its other users may still run the older version. The caller
-    must have no transaction open.
-    """
-    require_known(database, revision)
-    path = database.path
-    if path and os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK):
-        from etl.database.upgrades import upgrade_database
-
-        upgrade_database(database)
-        return
-    how = "on a copy that you can write to" if path else "as the role that owns its tables"
-    raise EtlError(f"{database} was written by an older version. Run `etl upgrade` {how}.")
