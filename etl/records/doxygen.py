@@ -84,6 +84,7 @@ class Content(Struct, omit_defaults=True):
     version: str | None = None
     doxygen_version: str | None = None
     mapped_extensions: list[str] = []  # EXTENSION_MAPPING has Doxygen read these as C or C++
+    filtered_listings: list[str] = []  # globs of the base names whose listings a filter rewrote
 
 
 class Document(Struct, omit_defaults=True, tag="document"):

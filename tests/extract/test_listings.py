@@ -4,6 +4,7 @@ import pytest
 
 from etl import limits
 from etl.errors import DamagedDocumentError
+from etl.extract.doxygen.readers.listing import read_html_listing
 from etl.extract.doxygen.reading import read_bytes
 from etl.records.listing import Directive
 
@@ -43,7 +44,7 @@ def test_lines_keep_their_numbers(version):
 
 def test_a_line_that_has_lost_its_number_is_not_skipped():
     with pytest.raises(DamagedDocumentError, match="lost their numbers"):
-        read_page("1.9.1", CODE["1.9.1"].replace('<a name="l00004"></a>', ""))
+        read_page("1.9.1", CODE["1.9.1"].replace(">    4<", "><"))
 
 
 def test_an_open_tag_does_not_swallow_lines():
@@ -65,3 +66,16 @@ def test_the_limit_on_a_page():
     page = PAGE.format("1.9.4", "<br>" * limits.PAGE_TAGS)
     with pytest.raises(DamagedDocumentError, match="limit of 2,000,000 tags"):
         read_bytes("html", "a_8h.html", page.encode())
+
+
+def test_lines_without_an_anchor_are_read():
+    """As Doxygen writes the later lines of a comment under CLANG_ASSISTED_PARSING."""
+    lines = ["/*", "#include &lt;quoted.h&gt;", "*/", "#include &lt;a.h&gt;"]
+    anchors = ['<a id="l00001" name="l00001"></a>', "", "", '<a id="l00004" name="l00004"></a>']
+    markup = "".join(
+        f'<div class="line">{anchor}<span class="lineno">    {number}</span>{line}</div>\n'
+        for number, (anchor, line) in enumerate(zip(anchors, lines, strict=True), start=1)
+    )
+    listing = read_html_listing(markup, "main.c")
+    assert [(include.line, include.spelling) for include in listing.includes] == [(4, "a.h")]
+    assert listing.line_count == 4

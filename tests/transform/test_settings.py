@@ -175,3 +175,20 @@ def test_a_file_that_doxygen_neither_parsed_nor_listed_is_partial(etl, tmp_path,
     etl("load", out, "--snapshot", "demo")
     is_recorded = (out / "xml" / "Doxyfile.xml").exists()  # from Doxygen 1.9.2
     assert etl.completeness()["m.cpp"] == ("likely" if is_recorded else "partial")
+
+
+@pytest.mark.parametrize(
+    ("settings", "doubted"),
+    [
+        ({"INPUT_FILTER": '"sed /hidden/d"'}, {"main.c", "a.h", "hidden.h"}),
+        ({"FILTER_PATTERNS": '"*.c=sed /hidden/d"'}, {"main.c"}),
+        ({"INPUT_FILTER": '"sed /hidden/d"', "FILTER_SOURCE_FILES": "NO"}, set()),
+    ],
+    ids=["all files", "some files", "listings unfiltered"],
+)
+def test_a_file_is_not_exact_if_a_filter_rewrote_its_listing(etl, tmp_path, settings, doubted):
+    project = {"main.c": ["hidden.h", "a.h"], "a.h": [], "hidden.h": []}
+    settings = {"FILTER_SOURCE_FILES": "YES", "HAVE_DOT": "NO", **settings}
+    etl("load", run_doxygen(project, tmp_path, **settings) / "xml")
+    assert {file for file, level in etl.completeness().items() if level != "exact"} == doubted
+    assert (("main.c", "hidden.h") in etl.pairs()) == (not doubted)

@@ -24,6 +24,7 @@ _ADD_LISTINGS = (
 _ADD_INPUT = "Add the header to Doxygen's INPUT and FILE_PATTERNS."
 _SEE_PROBLEMS = "See the view load_problems, and run Doxygen again into an empty folder."
 _OWN_GUARD = "Give each header a guard of its own."
+_UNFILTERED = "Run Doxygen with FILTER_SOURCE_FILES = NO."
 _KEEP_COMMENTS = "Run Doxygen with STRIP_CODE_COMMENTS = NO, and check that the file compiles."
 
 
@@ -50,6 +51,9 @@ def of_lines(mentions: Mentions, files: dict[int, File]) -> Iterator[Doubt]:
         if listing.flaw:
             phrase = f"in the listing of {files[file].label}, {listing.flaw}"
             yield Doubt(file, "partial", phrase, _KEEP_COMMENTS)
+    for file in mentions.filtered:
+        phrase = f"Doxygen shows {files[file].label} only as a filter rewrote it"
+        yield Doubt(file, "likely", phrase, _UNFILTERED)
     for mention in mentions.found:
         if mention.condition is None and mention.cause is None:
             continue

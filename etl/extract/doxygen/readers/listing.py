@@ -18,6 +18,8 @@ _HTML_LINE = re.compile(
     r'<a (?:id="?l\d+"? )?name="?l(\d{5,9})"?(?: id="?l\d+"?)?></a>'
     r'(?:<span class="?lineno"?>)?(?:<a [^<>]*>)?\s*\d+'
 )
+# Under CLANG_ASSISTED_PARSING the later lines of a comment or a raw string have no anchor.
+_LINE_WITHOUT_ANCHOR = re.compile(r'<div class="?line"?>(?=<span class="?lineno"?>\s*(\d{1,9})<)')
 _END_OF_HTML_LINE = re.compile(r"</div>|</pre>")
 _XML_LINE = re.compile(r'<codeline(?: lineno="(\d{1,9})")?[^<>]*>')
 _TAGS = re.compile(r"<[a-z/!][^>]*+>?(?:<[a-z/!][^>]*+>)?")  # two at a time is quicker
@@ -35,6 +37,7 @@ def read_html_listing(markup: str, name: str) -> Listing | None:
     Gives None if the code has no numbered lines, as that of an unknown language once had not.
     """
     markup = markup.partition('<div class="ttc"')[0]  # the tooltips, which can outweigh the code
+    markup = _LINE_WITHOUT_ANCHOR.sub(lambda line: f'<a name="l{line[1]:0>5}"></a>', markup)
     parts = _split_lines(markup, _HTML_LINE)
     parts[-1] = _END_OF_HTML_LINE.split(parts[-1], maxsplit=1)[0]
     numbers, lines = list(map(int, parts[1::2])), parts[2::2]

@@ -25,7 +25,9 @@ _WANTED = re.compile(rb'<compounddef [^>]*kind="file"|<doxygenindex|<doxyfile')
 _INCLUDES = re.compile(r"(<includes\b[^>]*>)(.*?)(</includes>)")
 _AFTER_INCLUDES = re.compile(r"<(?:includedby|incdepgraph|inner\w+|sectiondef|briefdescription)\b")
 _INDEXED_FILE = re.compile(r'<compound refid="[^"]*" kind="file">\s*<name>[^<]*</name>')
-_OPTION = re.compile(r"<option\s+id=.(?:PROJECT_N|EXTENSION_MAPPING).*?</option>", re.DOTALL)
+_OPTION = re.compile(
+    r"<option\s+id=.(?:PROJECT_N|EXTENSION_MAPPING|INPUT_FILTER|FILTER_).*?</option>", re.DOTALL
+)
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _VERSION = re.compile(r'<dox[^>]* version="([\d.]+)')
 
@@ -67,7 +69,18 @@ def _read_settings(text: str) -> Content:
             for ending, _, language in mappings
             if language in ("c", "c++", "objective-c")
         ],
+        filtered_listings=_filtered_listings(values),
     )
+
+
+def _filtered_listings(values: dict[str | None, list[str]]) -> list[str]:
+    """Without FILTER_SOURCE_FILES a listing has the file's own text, whatever Doxygen parsed."""
+    if values.get("FILTER_SOURCE_FILES") != ["YES"]:
+        return []
+    filters = [*values.get("FILTER_PATTERNS", []), *values.get("FILTER_SOURCE_PATTERNS", [])]
+    filters.append("*=" + "".join(values.get("INPUT_FILTER", [])))
+    parts = (entry.partition("=") for entry in filters)
+    return [base_name(pattern) for pattern, _, program in parts if program.strip('"')]
 
 
 def _read_index(text: str) -> Content:

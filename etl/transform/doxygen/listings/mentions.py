@@ -5,11 +5,13 @@ A listing has every line, and a list those that Doxygen took. They are matched b
 
 from collections import defaultdict
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from etl.file_kinds import extension, is_c_family
+from etl.file_kinds import base_name, extension, is_c_family
 from etl.records.arrays import Ints
 from etl.records.listing import Directive, Listing
 from etl.transform.doxygen.documents.current import Current
@@ -43,6 +45,7 @@ class Mentions(NamedTuple):
 
     found: list[Mention]  # in the order of each file's lines
     listings: dict[int, Listing]  # without their includes, which `found` has
+    filtered: list[int]  # the files whose listings a filter of the user's rewrote
 
     def files(self) -> set[int]:
         """Gives every file that has a listing or that an include may mean."""
@@ -62,15 +65,16 @@ def find_mentions(
     ]
     waiting += [file for file in lists.entries if file not in listings]
     seen = set(waiting)
-    mentions = Mentions([], {})
+    filters = [glob.lower() for d in current.documents for glob in d.content.filtered_listings]
+    mentions = Mentions([], {}, [])
     for file in waiting:  # which grows
         listing, entries = listings.get(file), lists.entries.get(file, [])
         found = list(reader.read(file, listing, entries))
         mentions.found.extend(found if listing else filter(_says_more_than_the_list, found))
         if listing:
-            mentions.listings[file] = Listing(
-                listing.line_count, [], listing.guard, listing.flags, listing.flaw
-            )
+            mentions.listings[file] = replace(listing, includes=[])
+            if any(fnmatchcase(base_name(catalog.text(file)).lower(), glob) for glob in filters):
+                mentions.filtered.append(file)
         for header in (header for m in found for header in (m.header, *m.others)):
             if header not in seen and header in listings:
                 seen.add(header)
