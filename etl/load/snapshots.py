@@ -12,10 +12,11 @@ from etl.database.address import Database
 from etl.database.tables import TOTALS, metadata, snapshots
 from etl.database.upgrades import ensure_schema
 from etl.database.writing import lock, writing
+from etl.errors import EtlError
 from etl.load import bulk, ids, runs
 from etl.load.fingerprint import fingerprint
 from etl.load.naming import Choice, default_name
-from etl.load.statistics import update_statistics
+from etl.load.upkeep import give_space_back, update_statistics
 from etl.records.snapshot import Heading, Outcome, Replaced, Rows, Snapshot
 from etl.version import RELEASE
 
@@ -42,14 +43,22 @@ def load_snapshots(
     return outcomes
 
 
-def drop_snapshot(database: Database, name: str) -> None:
-    """Deletes the snapshot of this name, with all its rows."""
-    with writing(database) as connection, connection.begin():
-        lock(connection, name)
-        found = sa.select(snapshots.c.snapshot_id).where(snapshots.c.name == name)
-        if snapshot_id := connection.scalar(found):
-            _delete_rows(connection, snapshot_id)
-            connection.execute(snapshots.delete().where(snapshots.c.snapshot_id == snapshot_id))
+def drop_snapshots(database: Database, names: Collection[str]) -> None:
+    """Deletes the snapshots of these names, all or none, and then gives their space back."""
+    with writing(database) as connection:
+        with connection.begin():
+            for name in sorted(names):  # in one order, so that two drops cannot deadlock
+                lock(connection, name)
+            stored = connection.execute(snapshots.select()).all()
+            for snapshot_id in (old.snapshot_id for old in stored if old.name in names):
+                _delete_rows(connection, snapshot_id)
+                connection.execute(snapshots.delete().where(snapshots.c.snapshot_id == snapshot_id))
+        dropped = sum(old.pair_count for old in stored if old.name in names)
+        is_mostly_empty = 2 * dropped >= sum(old.pair_count for old in stored)
+    try:
+        give_space_back(database, is_mostly_empty)
+    except EtlError as error:
+        database.notes.append(f"The space is left for later loads to use. {error}")
 
 
 def _replace(

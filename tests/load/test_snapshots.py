@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.generate import chain, write_xml
 from etl.database.tables import metadata
 from tests.support import SEEDS, truth
 from tests.support.databases import execute
@@ -56,6 +57,23 @@ def test_drop_leaves_no_row(etl, database, site):
     assert "no snapshot other" in etl.refused("drop", "other")
     etl("drop", "Demo 2.1")
     assert not any(contents(etl).values())
+
+
+def test_drop_takes_several_names_or_none_and_gives_the_space_back(etl, database):
+    def size():
+        if "://" in database:
+            return etl.rows("SELECT pg_total_relation_size('pull_ins')")[0][0]
+        return Path(database).stat().st_size
+
+    etl("load", SEEDS)
+    small, pairs = size(), etl.pairs()
+    folder = write_xml(chain(250), Path("xml"))
+    for name in "ab":
+        etl("load", folder, "--snapshot", name)
+    assert size() > 1.5 * small
+    assert "no snapshot c" in etl.refused("drop", "a", "c")
+    assert etl("drop", "a", "b", "a") == "Dropped a, b.\n"
+    assert (size() <= small, etl.pairs()) == (True, pairs)
 
 
 def test_a_load_after_the_user_deleted_from_snapshots(etl):

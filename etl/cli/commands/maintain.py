@@ -10,21 +10,21 @@ from etl.safe_text import printable
 
 
 @click.command()
-@click.argument("snapshot")
+@click.argument("snapshots", metavar="SNAPSHOT...", nargs=-1, required=True)
 @with_database
-def drop(database: Database, snapshot: str) -> None:
-    """Delete a snapshot.
+def drop(database: Database, snapshots: tuple[str, ...]) -> None:
+    """Delete snapshots, and give their space back.
 
     \b
     Example:
-      etl drop seeds
+      etl drop v1.0 v1.1
     """
-    from etl.load.snapshots import drop_snapshot
+    from etl.load.snapshots import drop_snapshots
 
     with reading(database) as session:
-        name = LoadedSnapshot(session, snapshot).name
-    drop_snapshot(database, name)
-    click.echo(printable(f"Dropped {name}."))
+        names = [LoadedSnapshot(session, name).name for name in dict.fromkeys(snapshots)]
+    drop_snapshots(database, names)
+    click.echo(printable(f"Dropped {', '.join(names)}."))
 
 
 @click.command()
