@@ -14,11 +14,16 @@ import sqlalchemy as sa
 
 from etl.database.tables import metadata
 from etl.load.ids import belongs_to
+from etl.phrases import some
 from etl.records.snapshot import Heading, Rows, Snapshot
 
 # How the source of files that were named one by one ends. It changes with the list of files.
 _PICKED_FILES = re.compile(r"/\(\d+ files, \w+\)$")
-_COMPARED_COLUMNS = {"files": ("name", "kind"), "documents": ("path", "format")}
+_COMPARED_COLUMNS = {
+    "files": ("name", "kind"),
+    "documents": ("path", "format"),
+    "problems": ("document", "problem"),
+}
 # Doxygen's outputs, and the formats of document that give each. Pages take the place of graphs.
 _OUTPUTS = {"XML": {"xml"}, "HTML pages": {"html"}, "graphs": {"html", "map", "svg"}}
 
@@ -29,8 +34,7 @@ class Contents(NamedTuple):
     file_names: set[str]  # without folders, which --strip-prefix changes, and without externals
     documents: set[str]
     outputs: set[str]
-    source_count: int
-    problem_count: int
+    failed: set[str]  # the sources that a compiler did not get through
 
 
 def place_of(source: str) -> str:
@@ -48,7 +52,7 @@ def peek(snapshot: Snapshot) -> tuple[Contents, Snapshot]:
     while not _COMPARED_COLUMNS.keys() <= tables.keys():
         first_rows.append(run := next(rows))
         tables[run.table] = run.columns
-    return _contents(tables, len(heading.problems)), Snapshot(heading, chain(first_rows, rows))
+    return _contents(tables), Snapshot(heading, chain(first_rows, rows))
 
 
 def stored_contents(connection: sa.Connection, old: sa.Row[Any]) -> Contents:
@@ -59,11 +63,12 @@ def stored_contents(connection: sa.Connection, old: sa.Row[Any]) -> Contents:
         query = sa.select(*table.c[columns]).where(belongs_to(table, old.snapshot_id))
         rows = connection.execute(query).all()
         tables[name] = {column: [getattr(row, column) for row in rows] for column in columns}
-    return _contents(tables, old.problem_count)
+    return _contents(tables)
 
 
-def _contents(tables: Mapping[str, Mapping[str, Sequence[str]]], problem_count: int) -> Contents:
+def _contents(tables: Mapping[str, Mapping[str, Sequence[str]]]) -> Contents:
     files, documents = tables["files"], tables["documents"]
+    problems = zip(tables["problems"]["document"], tables["problems"]["problem"], strict=True)
     kinds = zip(files["name"], files["kind"], strict=True)
     return Contents(
         file_names={name for name, kind in kinds if kind != "external"},
@@ -71,8 +76,7 @@ def _contents(tables: Mapping[str, Mapping[str, Sequence[str]]], problem_count: 
         outputs={
             output for output, formats in _OUTPUTS.items() if formats & set(documents["format"])
         },
-        source_count=files["kind"].count("source"),
-        problem_count=problem_count,
+        failed={source for source, problem in problems if problem in ("failed", "unresolved")},
     )
 
 
@@ -89,6 +93,8 @@ def difference(old: Contents, new: Contents, heading: Heading) -> str | None:
         return "most of this input could not be read"
     if not _is_same_project(old.file_names, new.file_names, heading):
         return "it has other files"
+    if failed := sorted(new.failed - old.failed):
+        return f"{some(failed)} did not fail in it"
     return None
 
 
@@ -99,12 +105,7 @@ def was_read_later(old: sa.Row[Any], heading: Heading) -> bool:
 
 
 def _is_mostly_broken(old: Contents, new: Contents, heading: Heading) -> bool:
-    """As after a copy that broke off, or in a build tree without its generated headers.
-
-    Such an input still names every file, in its index or its commands.
-    """
-    if heading.input_kind == "compiler":  # each source that fails is one problem
-        return 2 * (new.problem_count - old.problem_count) > new.source_count
+    """As after a copy that broke off. Such an input still names every file, in its index."""
     is_damaged = any(problem.problem in ("broken", "missing") for problem in heading.problems)
     return is_damaged and 2 * len(new.documents) < len(old.documents)
 

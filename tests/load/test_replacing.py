@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.generate import write_xml
 from tests.support import SEEDS
+from tests.support.compiler import write_build
 from tests.support.databases import restore_first_release
 from tests.support.doxygen import keep_only
 from tests.support.sample import PROJECT
@@ -151,3 +152,16 @@ def test_a_snapshot_of_the_first_release_is_replaced_by_its_input(etl, database,
     said = etl("load", shutil.copytree(SEEDS, tmp_path / "seeds"), run_again(GROWN, "sample/xml"))
     assert said.count("Replaced") == 2
     assert file_counts(etl) == {"seeds": 62, "sample": 10}
+
+
+def test_a_source_that_newly_fails_never_costs_the_snapshot(etl, database):
+    files = {f"s{number}.c": '#include "a.h"\n' for number in range(4)} | {"a.h": "int a;\n"}
+    etl("load", write_build("p", files))
+    before = etl.rows("SELECT * FROM snapshots")
+    files["s1.c"] = '#include "generated.h"\n#include "a.h"\n'
+    assert "Snapshot p is kept: s1.c did not fail in it" in etl("load", write_build("p", files))
+    assert etl.rows("SELECT * FROM snapshots WHERE name = 'p'") == before
+
+    # It fails no more than in the last run, so that one is replaced.
+    assert etl("load", write_build("p", files | {"new.c": ""})).startswith("Replaced")
+    assert file_counts(etl) == {"p": 5, "p (2)": 6}
