@@ -149,6 +149,7 @@ Table(
     *_optional(Text, "condition"),
     *_optional(BigInteger, "saved_lines", "saved_project_lines"),
     *_optional(Integer, "repeat_count"),
+    *_optional(Boolean, "is_own_header"),
     *_optional(Double, "saved_seconds"),
     *_optional(BigInteger, "charged_lines"),
     Index("includes_by_header", "header_id"),

@@ -34,6 +34,7 @@ def _add_columns() -> None:
         "files": [sa.Column("code_hash", NAME)],
         "includes": [
             sa.Column("repeat_count", sa.Integer),
+            sa.Column("is_own_header", sa.Boolean),
             sa.Column("saved_seconds", sa.Double),
             sa.Column("charged_lines", sa.BigInteger),
         ],
@@ -125,7 +126,6 @@ def _fill_in_old_snapshots() -> None:
             FROM directives
             WHERE directives.file_id = includes.file_id
                 AND directives.header_id = includes.header_id
-                AND directives.taken
         )
         WHERE line IS NOT NULL
     """)

@@ -15,7 +15,8 @@ SELECT
     includes.saved_lines,
     includes.saved_project_lines,
     includes.saved_seconds,
-    includes.repeat_count
+    includes.repeat_count,
+    includes.is_own_header
 FROM includes
 INNER JOIN files ON includes.file_id = files.file_id
 INNER JOIN files AS included ON includes.header_id = included.file_id

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from etl.records.arrays import Flags, Floats, Ints
+from etl.records.arrays import NONE, Flags, Floats, Ints
 from etl.records.compiler import Build
 from etl.transform.compiler.precompiled import precompiled_headers
 from etl.transform.compiler.readings import Readings, Sizes, flattened
@@ -24,7 +24,8 @@ class CommandCosts:
         places, positions = flattened([share.parsed for share in shares])
         self._parsed = Sizes(places, readings.files[positions], readings.lines[positions])
         commands = np.array([share.command for share in shares])[places]
-        is_header = self._parsed.files != np.array([share.source for share in shares])[places]
+        sources = [NONE if build.units[s.command].precompiles else s.source for s in shares]
+        is_header = self._parsed.files != np.array(sources)[places]
         self._lines = sums_at(commands, self._parsed.lines, len(build.units))
         self._header_lines = sums_at(commands, self._parsed.lines * is_header, len(build.units))
 

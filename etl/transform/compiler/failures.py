@@ -42,8 +42,9 @@ def doubts(
     settled = {build.readings[position].file for position in sound}
     for position, problem in failed.items():
         phrase = f"{problem.document} was not fully preprocessed: {problem.detail}"
-        for source in sources_of(build.units[position]):
-            yield Doubt(numbers[source], "partial", phrase, _REMEDY, spreads=False)
+        unit = build.units[position]
+        for source in sources_of(unit):
+            yield Doubt(numbers[source], "partial", phrase, unit.remedy or _REMEDY, spreads=False)
     for position, problem in failed.items():
         for path in (build.readings[reading].file for reading in build.units[position].readings):
             file = files.get(numbers[path])

@@ -15,7 +15,7 @@ from etl.transform.compiler.graphs import Root, work_out_graphs
 from etl.transform.compiler.labels import label_files
 from etl.transform.compiler.lines import match_lines
 from etl.transform.compiler.parses import work_out_parses
-from etl.transform.compiler.precompiled import spared_readings
+from etl.transform.compiler.precompiled import compiles_a_header, spared_readings
 from etl.transform.compiler.readings import Readings
 from etl.transform.compiler.shares import members_of, shares_of, sources_of
 from etl.transform.facts import Compilation, Facts, File, Gathered, Kind, Unseen
@@ -26,7 +26,7 @@ def gather(build: Build, options: Options) -> Gathered:
     """Names the build's files, and gives the way to work out all other facts."""
     if options.strip_prefixes:
         raise EtlError("--strip-prefix is for Doxygen's output. For a build, use --root.")
-    sources = {source for unit in build.units for source in sources_of(unit)}
+    sources = {s for unit in build.units if not compiles_a_header(unit) for s in sources_of(unit)}
     paths = {reading.file for reading in build.readings}
     # A unity source is no file of the snapshot. Its members stand in its place.
     unity_sources = {unit.source for unit in build.units if members_of(unit)} - sources
@@ -40,6 +40,7 @@ def gather(build: Build, options: Options) -> Gathered:
         shown = path.removeprefix(build.layout.root.rstrip("/") + "/")
         file = File(labels[path], posixpath.basename(path), kind, shown)
         file.code_hash = build.code_hashes.get(path)
+        file.change_count = build.changes.counts.get(path) if build.changes else None
         return file
 
     files = {n: describe(path) for path, n in numbers.items() if path not in unity_sources}
@@ -64,6 +65,7 @@ def _heading(build: Build, options: Options, failed: Mapping[int, Problem]) -> H
         input_kind="compiler",
         root=build.layout.root,
         build_folder=build.layout.build_folder,
+        changes_since=build.changes.since if build.changes else None,
     )
 
 
@@ -101,7 +103,8 @@ def _facts(
     is_own = flags(len(numbers), (n for n, file in files.items() if file.kind != "external"))
     costs = CommandCosts(build, shares, readings, is_own)
     parses, roots = work_out_parses(build, numbers, readings, spared, costs.seconds_per_line())
-    roots += (Root(share.source, share.forced, share.pulled_in) for share in shares)
+    of_sources = (share for share in shares if files[share.source].kind == "source")
+    roots += (Root(share.source, share.forced, share.pulled_in) for share in of_sources)
     graphs = work_out_graphs(roots, readings, lines.of_readings, len(parses.counts))
 
     for file, line_count in zip(files.values(), graphs.line_counts.tolist(), strict=False):

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 import numpy as np
 
 from etl.records.arrays import Floats
 from etl.records.compiler import Build
 from etl.transform.compiler.graphs import Root
+from etl.transform.compiler.precompiled import compiles_a_header
 from etl.transform.compiler.readings import Readings
 from etl.transform.compiler.shares import members_of
 from etl.transform.facts import NO_EDGES, Parses
@@ -20,32 +22,38 @@ def work_out_parses(
     spared: Sequence[int],
     seconds_per_line: Floats,
 ) -> tuple[Parses, list[Root]]:
-    """Gives the counts, and a root for each unity source and precompiled header."""
+    """Gives the counts, and the roots that are no sources: unity sources and precompiled headers.
+
+    `spared` and `seconds_per_line` have an entry for each command.
+    """
+    free_numbers = count(len(numbers))
     roots = []
-    commands = defaultdict(list)  # by source or unity source
-    precompiled: dict[tuple[int, ...], int] = {}  # the number of each, by its readings
-    precompiled_of = {}  # by command
+    commands = defaultdict(list)  # by the root that they parse
+    precompiled: dict[tuple[int, ...], Root] = {}  # by its readings
+    spared_of: dict[int, Root] = {}  # by command
     for position, unit in enumerate(build.units):
-        forced = {numbers[path] for path in unit.forced}
-        commands[numbers[unit.source]].append(position)
-        if members_of(unit):
-            roots.append(Root(numbers[unit.source], forced, unit.readings))
+        root, forced = numbers[unit.source], {numbers[path] for path in unit.forced}
+        if compiles_a_header(unit):
+            root, forced = next(free_numbers), forced | {root}
+        if compiles_a_header(unit) or members_of(unit):
+            roots.append(Root(root, forced, unit.readings))
+        commands[root].append(position)
         if first := tuple(unit.readings[: spared[position]]):
             if first not in precompiled:
-                precompiled[first] = len(numbers) + len(precompiled)
-                files = readings.files[list(first)].tolist()
-                roots.append(Root(precompiled[first], forced.intersection(files), first))
-            precompiled_of[position] = precompiled[first]
+                forced = forced.intersection(readings.files[list(first)].tolist())
+                precompiled[first] = Root(next(free_numbers), forced, list(first))
+            spared_of[position] = precompiled[first]
 
-    size = len(numbers) + len(precompiled)
+    size = next(free_numbers)
     counts, rates = np.zeros(size, np.int64), np.zeros(size)
-    for position, header in precompiled_of.items():
-        rates[header] -= seconds_per_line[position]
+    for position, header in spared_of.items():
+        rates[header.number] -= seconds_per_line[position]
     spared_files = [NO_EDGES]
-    for source, positions in commands.items():
-        counts[source], rates[source] = 1, seconds_per_line[positions].sum()
-        if all(position in precompiled_of for position in positions):
-            counts[precompiled_of[positions[0]]] -= 1
-            files = readings.files[build.units[positions[0]].readings[: spared[positions[0]]]]
-            spared_files.append(np.column_stack([np.full(len(files), source), files]))
-    return Parses(counts, rates, np.concatenate(spared_files)), roots
+    for root, positions in commands.items():
+        counts[root], rates[root] = 1, seconds_per_line[positions].sum()
+        if all(position in spared_of for position in positions):
+            header = spared_of[positions[0]]
+            counts[header.number] -= 1
+            files = readings.files[header.readings]
+            spared_files.append(np.column_stack([np.full(len(files), root), files]))
+    return Parses(counts, rates, np.concatenate(spared_files)), [*roots, *precompiled.values()]

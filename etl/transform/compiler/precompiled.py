@@ -1,6 +1,12 @@
 """Which commands build a precompiled header, and which are spared the parsing of one."""
 
-from etl.records.compiler import Build
+from etl.file_kinds import is_source
+from etl.records.compiler import Build, Unit
+
+
+def compiles_a_header(unit: Unit) -> bool:
+    """Tells if a command is given a header to precompile. That header does not become a source."""
+    return unit.precompiles and not is_source(unit.source)
 
 
 def precompiled_headers(build: Build) -> list[str | None]:

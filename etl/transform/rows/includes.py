@@ -1,11 +1,12 @@
 """The rows of the tables about direct includes and their lines."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 import numpy as np
 
+from etl.file_kinds import is_own_header
 from etl.records.arrays import Ints
 from etl.records.snapshot import Rows
 from etl.transform.facts import NO_EDGES, Differences, Facts, File, IncludeLine
@@ -68,13 +69,13 @@ def directory_includes(direct: Ints, files: dict[int, File]) -> Rows:
 
 def includes(answers: Answers) -> Rows:
     """Gives the rows of `includes`."""
-    facts, direct = answers.facts, answers.graph.direct
+    facts, files, direct = answers.facts, answers.facts.files, answers.graph.direct
     evidence = np.full(len(direct), "", object)
     for kind in ("forced", "deduced", "stated"):  # the last that applies stays
         edges = union(facts.includes.get(kind, NO_EDGES))
         evidence[among(pack(*direct.T), pack(*edges.T))] = kind
     all_lines = _lines_of_includes(facts.include_lines, direct)
-    lines = [min(repeats, key=_main_line_first) if repeats else None for repeats in all_lines]
+    lines = list(map(_main_line, all_lines))
 
     saved = answers.savings()
     # From an incomplete input a saving is a lower bound, and one of 0 says nothing.
@@ -86,6 +87,7 @@ def includes(answers: Answers) -> Rows:
         "line": integers([line.line if line else None for line in lines]),
         "condition": [line and line.condition for line in lines],
         "repeat_count": integers([len(repeats) - 1 if repeats else None for repeats in all_lines]),
+        "is_own_header": [_is_own_header(files[f], files[h]) for f, h in as_tuples(direct)],
         "saved_inclusions": known(is_known, saved.headers),
         "saved_project_inclusions": known(is_known, saved.project_headers),
         "saved_lines": known(is_sized, saved.lines),
@@ -100,13 +102,19 @@ def includes(answers: Answers) -> Rows:
 
 
 def _lines_of_includes(lines: Sequence[IncludeLine], direct: Ints) -> list[Collection[IncludeLine]]:
-    """Gives for each direct include the lines that make it."""
+    """Gives for each direct include its lines, with those that only other macros may take."""
     by_ends: defaultdict[tuple[int, int | None], dict[int, IncludeLine]] = defaultdict(dict)
     for line in lines:
-        if line.taken:
-            by_ends[line.file, line.header][line.line] = line
+        by_ends[line.file, line.header][line.line] = line
     return [by_ends[pair].values() if pair in by_ends else () for pair in as_tuples(direct)]
 
 
-def _main_line_first(line: IncludeLine) -> tuple[bool, int]:
-    return line.condition is not None, line.line
+def _main_line(lines: Iterable[IncludeLine]) -> IncludeLine | None:
+    """Of the lines that are taken, gives the first without a condition, or else the first."""
+    taken = (line for line in lines if line.taken)
+    return min(taken, key=lambda line: (line.condition is not None, line.line), default=None)
+
+
+def _is_own_header(file: File, header: File) -> bool:
+    in_project = file.kind == "source" and header.kind == "header"
+    return in_project and is_own_header(file.name, header.name)
