@@ -1,12 +1,13 @@
 """The JSON Lines that `etl extract` and `etl transform` write, and later stages read.
 
-The first line says which version wrote the file, because another would make other rows of it.
+The first line says which format the file has, and which version wrote it.
 A "site" line is followed by its "document" lines, a "snapshot" line by its "rows" lines.
 A "build" line stands alone.
 The last line has a checksum, so that a file which was cut off is never loaded as a smaller site.
 """
 
 import hashlib
+import inspect
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -17,12 +18,15 @@ import msgspec
 import numpy as np
 
 from etl.errors import EtlError
+from etl.records import changes, compiler, doxygen, listing, snapshot
 from etl.records.compiler import Build
 from etl.records.doxygen import Document, Site
 from etl.records.snapshot import Heading, Origin, Rows, Snapshot
 from etl.version import code_digest, version_number
 
 STANDARD_INPUT = Path("-")
+# Raise it when a table's columns change, or a field's meaning. A new field is noticed without it.
+_FORMAT_NUMBER = 3
 _FIRST_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\{\s*"type":\s*"(?:stage|site|snapshot)"')
 
 
@@ -31,6 +35,7 @@ class _StageLine(msgspec.Struct, tag="stage"):
 
     version: str
     code: str
+    format: str = ""
 
 
 class _SiteLine(msgspec.Struct, tag="site"):
@@ -56,7 +61,7 @@ def write(results: Iterable[Site | Build | Snapshot], output: IO[bytes]) -> None
 
 
 def _records(results: Iterable[Site | Build | Snapshot]) -> Iterator[_Line]:
-    yield _StageLine(version_number(), code_digest())
+    yield _StageLine(version_number(), code_digest(), _format())
     for result in results:
         if isinstance(result, Site):
             yield _SiteLine(result.origin)
@@ -68,6 +73,18 @@ def _records(results: Iterable[Site | Build | Snapshot]) -> Iterator[_Line]:
             yield from result.rows
 
 
+def _format() -> str:
+    """Gives a hash of the fields of all records."""
+    modules = changes, compiler, doxygen, listing, snapshot
+    fields = sorted(
+        (name, kind.__struct_fields__)
+        for module in modules
+        for name, kind in inspect.getmembers(module, inspect.isclass)
+        if issubclass(kind, msgspec.Struct) and kind.__module__ == module.__name__
+    )
+    return hashlib.sha256(ascii((_FORMAT_NUMBER, fields)).encode()).hexdigest()[:16]
+
+
 def is_stage_file(path: Path) -> bool:
     """Tells whether the path is for `read`, by its suffix or its first line."""
     if not path.is_file():
@@ -77,14 +94,20 @@ def is_stage_file(path: Path) -> bool:
 
 
 def read(path: Path) -> list[Site | Build | Snapshot]:
-    """Gives what `write` was given. Refuses a file that is damaged, or from another version."""
+    """Gives what `write` was given. Refuses a file that is damaged, or of another format."""
     with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as lines:
         records = _checked_records(lines, "Standard input" if path == STANDARD_INPUT else str(path))
     results: list[Site | Build | Snapshot] = []
     documents: list[Document] = []
     rows: list[Rows] = []
+    code = code_digest()
     for record in records:
-        if isinstance(record, _SiteLine):
+        if isinstance(record, _SiteLine | Build | Heading) and code != code_digest():
+            # This code might make more of the input, and so must not take it for loaded already.
+            record.origin.digest += code
+        if isinstance(record, _StageLine):
+            code = record.code
+        elif isinstance(record, _SiteLine):
             results.append(Site(record.origin, documents := []))
         elif isinstance(record, Build):
             results.append(record)
@@ -105,7 +128,7 @@ def _checked_records(lines: Iterable[bytes], name: str) -> list[_Line]:
         if not (line := raw.removeprefix(b"\xef\xbb\xbf").strip()):
             continue
         if (is_whole or not records) and _FIRST_LINE.match(line):  # `cat` can join stage files
-            _require_this_version(line, name)
+            _require_this_format(line, name)
         try:
             record = _with_arrays(decoder.decode(line))
         except (msgspec.DecodeError, ValueError, OverflowError, TypeError) as error:
@@ -123,16 +146,16 @@ def _checked_records(lines: Iterable[bytes], name: str) -> list[_Line]:
     return records
 
 
-def _require_this_version(first_line: bytes, name: str) -> None:
+def _require_this_format(first_line: bytes, name: str) -> None:
     try:
         stage = msgspec.json.decode(first_line, type=_StageLine)
     except msgspec.ValidationError:  # version 0.1 wrote no such line
         stage = _StageLine("0.1", code="")
     except (msgspec.DecodeError, UnicodeError):
         return  # the line is damaged, which the caller reports
-    if stage.code != code_digest():
+    if stage.format != _format():
         raise EtlError(
-            f"{name} was written by another version of this program ({stage.version}). Make it "
+            f"{name} has the format of another version of this program ({stage.version}). Make it "
             "again with this one, or load it with the one that wrote it and run `etl upgrade`."
         )
 

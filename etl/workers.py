@@ -6,14 +6,16 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any, ParamSpec, TypeVar
 
+from etl import limits
 from etl.errors import EtlError
 
 P = ParamSpec("P")
@@ -21,7 +23,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 # More workers than this would only wait for the one process that writes.
-WORKER_COUNT = min(os.cpu_count() or 1, 8)
+WORKER_COUNT = min(limits.CORES, 8)
 
 # Less input than this is done before a pool has paid for its start.
 _POOL_WORTHY_BYTES = 2_000_000
@@ -30,13 +32,27 @@ _POOL_WORTHY_BYTES = 2_000_000
 class Workers(Executor):
     """Does the work at once, in this process, until it is told to expect enough for a pool."""
 
-    def __init__(self) -> None:
+    def __init__(self, jobs: int | None = None) -> None:
+        """Takes the user's --jobs, if any."""
+        self._count = min(jobs or WORKER_COUNT, WORKER_COUNT)
         self._pool: _Pool | None = None
 
     def expect(self, input_bytes: int) -> None:
-        if self._pool is None and input_bytes >= _POOL_WORTHY_BYTES and WORKER_COUNT > 1:
+        """Starts the pool, if this much input is worth one. No other thread may be running."""
+        if self._pool is None and input_bytes >= _POOL_WORTHY_BYTES and self._count > 1:
             with _interrupts_held_back():
-                self._pool = _Pool()
+                self._pool = _Pool(self._count)
+
+    @contextmanager
+    def importing(self, modules: Iterable[str]) -> Iterator[None]:
+        """Imports modules in a thread, while the block waits for the workers.
+
+        Without a pool it does nothing: there is no wait to use, and a thread would bar a fork.
+        """
+        with ThreadPoolExecutor(1) as thread:
+            for module in modules if self._pool else ():
+                thread.submit(import_module, module)
+            yield
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         if self._pool:
@@ -72,13 +88,13 @@ class _Pool:
     """Each worker has a pipe of its own. ProcessPoolExecutor's workers share one, and it waits
     forever if one of them is killed halfway through sending a result."""
 
-    def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(WORKER_COUNT)
+    def __init__(self, count: int) -> None:
+        self._threads = ThreadPoolExecutor(count)
         self._idle: SimpleQueue[Connection] = SimpleQueue()
         # Forked workers need not import everything again.
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self._processes = []
-        for _ in range(WORKER_COUNT):
+        for _ in range(count):
             ours, theirs = context.Pipe()
             self._processes.append(context.Process(target=_serve, args=[theirs], daemon=True))
             self._processes[-1].start()

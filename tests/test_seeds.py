@@ -2,7 +2,10 @@ from tests.support import SEEDS
 
 
 def test_counts(etl, database):
-    assert "5 maps, 288 areas" in etl("load", SEEDS)
+    summary = etl("load", SEEDS).splitlines()
+    assert summary[1] == "  Heaviest files:"
+    assert "RefDepthToSpaceWorkload.cpp  42 headers" in summary[2]
+    assert ("5 maps, 288 areas" in summary[5], len(summary)) == (True, 10)
     assert etl.rows("SELECT count(*) FROM areas") == [(288,)]
     assert etl.rows("SELECT count(DISTINCT header) FROM transitive_includes") == [(57,)]
     roots = etl.rows("SELECT file, header_count, unnamed_count FROM file_summary WHERE path > ''")

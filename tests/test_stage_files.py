@@ -8,10 +8,12 @@ import pytest
 from tests.support import ROOT, SEEDS
 
 
-@pytest.mark.parametrize("source", ["seeds", "site", "svg"])
-def test_each_route_gives_the_same_result(etl, site, svg_site, source):
-    (svg_site / "html" / "App_8h.html").write_text("<html>")
-    folder = {"seeds": SEEDS, "site": site, "svg": svg_site / "html"}[source]
+@pytest.mark.parametrize("source", ["seeds", "site", "svg_site"])
+def test_each_route_gives_the_same_result(etl, request, source):
+    folder = SEEDS if source == "seeds" else request.getfixturevalue(source)
+    if source == "svg_site":
+        folder /= "html"
+        (folder / "App_8h.html").write_text("<html>")
     etl("load", folder)
     etl("extract", folder, "-o", "documents.jsonl")
     etl("transform", "documents.jsonl", "-o", "rows.jsonl")
@@ -52,33 +54,57 @@ def test_output_never_replaces_a_database(etl):
     assert etl.rows("SELECT count(*) FROM maps") == [(5,)]
 
 
+@pytest.mark.parametrize("stage", ["extract", "transform"])
+def test_output_never_replaces_its_input(etl, stage, monkeypatch):
+    folder = shutil.copytree(SEEDS, Path("maps"))
+    first = min(folder.iterdir())
+    Path("link").symlink_to(first)
+    etl("extract", folder, "-o", "maps/stage.out")
+    etl("extract", folder, "-o", "maps/stage.out")  # an earlier output in the folder is no input
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    with Path("maps/stage.out").open() as stream:
+        monkeypatch.setattr(sys, "stdin", stream)
+        for given, output in [
+            *[(first, first), (folder, first), (first, "link"), ("link", first)],
+            *[("maps/stage.out", "maps/stage.out"), ("-", "maps/stage.out")],
+        ]:
+            assert "is part of the input" in etl.refused(stage, given, "-o", output)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize("name", ["main.cpp", "a.h", "compile_commands.json", "CMakeLists.txt"])
+def test_output_never_replaces_a_file_of_the_project(etl, name):
+    Path(name).write_text("mine")
+    assert "a file of your project" in etl.refused("extract", SEEDS, "-o", name)
+    assert Path(name).read_text() == "mine"
+
+
 @pytest.fixture
 def other_version(tmp_path):
-    """Runs a copy of the program that differs by one line."""
+    """Gives a function that adds lines to a module of a copy of the program, and runs that."""
     copy = shutil.copytree(ROOT / "etl", tmp_path / "other" / "etl")
     for folder in ("migrations", "sql"):
         shutil.copytree(ROOT / folder, copy / folder)
 
-    def run(*arguments):
+    def run(lines, *arguments):
+        with (copy / "records" / "listing.py").open("a") as module:
+            module.write(lines)
         command = [sys.executable, "-m", "etl", *arguments]
         return subprocess.check_output(command, cwd=copy.parent, text=True)
 
-    # As installed from a wheel, it is still the same version.
-    run("extract", SEEDS, "-o", tmp_path / "same.jsonl")
-    with (copy / "transform" / "snapshot.py").open("a") as module:
-        module.write("# a fix\n")
     return run
 
 
-def test_another_version_loads_anew_and_its_stage_files_are_refused(etl, other_version, tmp_path):
-    etl("load", "same.jsonl")
-    assert other_version("load", SEEDS, "--db", tmp_path / "includes.db").startswith("Replaced")
-    Path("other.jsonl").write_text(other_version("transform", SEEDS))
-    Path("joined.jsonl").write_text(
-        Path("same.jsonl").read_text() + Path("other.jsonl").read_text()
-    )
+def test_only_another_format_refuses_a_stage_file(etl, other_version):
+    Path("fixed.jsonl").write_text(other_version("# a fix\n", "transform", SEEDS))
+    assert etl("load", "fixed.jsonl").startswith("Loaded")
+    assert etl("load", SEEDS).startswith("Replaced")  # this code may make other rows
+
+    record = "class Added(Struct):\n    line: int\n"
+    Path("other.jsonl").write_text(other_version(record, "extract", SEEDS))
+    Path("joined.jsonl").write_text(etl("extract", SEEDS) + Path("other.jsonl").read_text())
     for name in ("other.jsonl", "joined.jsonl"):
-        assert "another version" in etl.refused("load", name)
+        assert "format of another version" in etl.refused("load", name)
 
 
 @pytest.mark.parametrize("kind", ["site", "snapshot"])

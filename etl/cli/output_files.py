@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -11,16 +11,19 @@ from typing import IO
 import click
 
 from etl.errors import EtlError
+from etl.file_kinds import COMPILATION_DATABASE, is_c_family
 
 _SQLITE_HEADER = b"SQLite format 3\0"
+_BUILD_FILES = (COMPILATION_DATABASE, "CMakeLists.txt", "meson.build", "Makefile")
 
 
 @contextmanager
-def output_file(name: str) -> Iterator[IO[bytes]]:
+def output_file(name: str, inputs: Iterable[Path] = ()) -> Iterator[IO[bytes]]:
     """Gives a stream to the named file, or for - to standard output.
 
     An existing file is replaced only by a whole new one, and keeps its permissions. A symbolic
-    link stays, and the file that it names is replaced. A database is never replaced.
+    link stays, and the file that it names is replaced. A database, code, or one of the command's
+    `inputs` is never replaced.
     """
     path = Path(name)
     is_standard_output = name == "-" or _is_standard_output(path)
@@ -39,9 +42,7 @@ def output_file(name: str) -> Iterator[IO[bytes]]:
         raise EtlError(f"{name} is a symbolic link that leads round in a circle.")
     old = target.stat() if target.exists() else None
     if old:
-        with path.open("r+b") as existing:  # which also refuses a write-protected file
-            if existing.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
-                raise EtlError(f"{name} is a database. Choose another file with -o.")
+        _refuse_precious(target, name, inputs)
 
     draft = target.with_name(f".etl-{os.urandom(8).hex()}.partial")
     try:
@@ -54,6 +55,34 @@ def output_file(name: str) -> Iterator[IO[bytes]]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _refuse_precious(target: Path, name: str, inputs: Iterable[Path]) -> None:
+    with target.open("r+b") as existing:  # which also refuses a write-protected file
+        start = existing.read(len(_SQLITE_HEADER))
+    if start == _SQLITE_HEADER:
+        what = "a database"
+    elif any(_is_read_from(given, target) for given in inputs):
+        what = "part of the input"
+    elif start and (is_c_family(target.name) or target.name in _BUILD_FILES):
+        what = "a file of your project"
+    else:
+        return
+    raise EtlError(f"{name} is {what}. Choose another file with -o.")
+
+
+def _is_read_from(given: Path, target: Path) -> bool:
+    """Tells if the target is this input, or lies in this folder and is no earlier output."""
+    from etl.stage_files import STANDARD_INPUT, is_stage_file
+
+    if given.is_dir():
+        is_inside = target.is_relative_to(given.resolve())
+        return is_inside and target.stat().st_size > 0 and not is_stage_file(target)
+    try:
+        source = os.fstat(sys.stdin.fileno()) if given == STANDARD_INPUT else given.stat()
+    except OSError:
+        return False
+    return os.path.samestat(source, target.stat())
 
 
 def _is_standard_output(path: Path) -> bool:

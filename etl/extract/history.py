@@ -3,10 +3,11 @@
 import os
 import subprocess
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from etl.errors import EtlError
+from etl.file_kinds import is_c_family
 from etl.records.changes import Changes
 
 # The log is read as data, whatever the user's settings would add to it or leave out.
@@ -14,13 +15,15 @@ _LOG = ("log", "-z", "--format=", "--name-status", "--no-show-signature", "--roo
 _FOLLOWING_RENAMES = ("--topo-order", "--no-merges", "--find-renames", "-l0")
 
 
-def read_changes(root: str, since: date, sources: Collection[str]) -> Changes:
-    """Takes the project's root and the real paths of its sources. Refuses a history with gaps."""
+def read_changes(root: str, since: date, *_: object) -> Changes:
+    """Counts the commits since a date, in the root's repository. Refuses a history with gaps."""
     top = os.path.realpath(_git(root, "rev-parse", "--show-toplevel").removesuffix("\n"))
     tracked = _git(top, "ls-tree", "-r", "-z", "--name-only", "HEAD").split("\0")[:-1]
     paths = {name: os.path.join(top, name) for name in tracked}
-    if set(paths.values()).isdisjoint(sources):
-        raise EtlError(f"--changes-since found no source of the build in the repository {top}.")
+    if not any(
+        path.startswith(os.path.join(root, "")) for path in filter(is_c_family, paths.values())
+    ):
+        raise EtlError(f"--changes-since found no code of {root} in the git repository {top}.")
 
     period = f"--since={since.isoformat()}T00:00:00Z"
     is_shallow = _git(top, "rev-parse", "--is-shallow-repository").strip() == "true"

@@ -1,70 +1,93 @@
-"""Reads the inputs that a command names, each by the reader for its kind."""
+"""Reads the inputs that a command names, each by the reader for its kind.
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+It takes two steps, so that a load can leave out what the database already holds: `identify` gives
+each input a digest with the least work that it can, and `read` does the rest.
+"""
+
+from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from etl import stage_files
 from etl.errors import EtlError
-from etl.extract.compiler.reading import is_compilation_database, read_build
+from etl.extract.compiler.reading import read_build
 from etl.extract.doxygen.reading import read_sites
-from etl.extract.doxygen.survey import survey
+from etl.extract.doxygen.survey import FoundSite, survey
 from etl.records.compiler import Build
 from etl.records.doxygen import Site
 from etl.records.progress import Progress
-from etl.records.snapshot import Origin, Snapshot
+from etl.records.snapshot import Snapshot
+from etl.toolchain.entries import is_compilation_database
 from etl.workers import Workers
+
+# A snapshot comes from the output of `etl transform`.
+Extracted: TypeAlias = Site | Build | Snapshot
+
+
+class BuildOptions(NamedTuple):
+    """The user's choices of how to read a compilation database."""
+
+    root: Path | None = None
+    timed: bool = False
+    changes_since: date | None = None
+    cached: bool = True
+    jobs: int | None = None
 
 
 class Inputs(NamedTuple):
     """What the user asked to have read."""
 
     paths: Sequence[Path]
-    root: Path | None = None  # of the project, for a compilation database
+    build: BuildOptions = BuildOptions()
 
 
-class Extracted(NamedTuple):
-    """What the inputs hold."""
+class Identified(NamedTuple):
+    """What the paths hold."""
 
-    results: list[Site | Build | Snapshot]  # a snapshot comes from the output of `etl transform`
-    unchanged: list[str]  # the snapshots that already hold an input as it is now
+    found: list[FoundSite | Extracted]
     unsupported: set[str]
 
 
-def extract(
-    inputs: Inputs,
-    workers: Workers,
-    progress: Progress,
-    loaded_as: Callable[[Origin], str | None] = lambda _: None,
-    *,
-    as_one: bool = False,
-    meanwhile: Callable[[], object] | None = None,
-) -> Extracted:
-    """Reads sites, builds and stage files, less those that `loaded_as` gives a snapshot for.
+def identify(
+    inputs: Inputs, workers: Workers, progress: Progress, *, as_one: bool = False
+) -> Identified:
+    """Finds the sites, builds and stage files. `as_one` is as for `survey`.
 
-    Commands are run only for a compilation database that is itself one of the paths.
-    If there is a site to read, `meanwhile` runs in a thread while the workers read it.
+    A site's bytes show whether it has changed. A build's headers only the preprocessor knows, so
+    its commands are run here, and only if the compilation database is itself one of the paths.
     """
     stages = [path for path in inputs.paths if stage_files.is_stage_file(path)]
     databases = [path for path in inputs.paths if is_compilation_database(path)]
     others = [path for path in inputs.paths if path not in stages + databases]
-    if inputs.root and not databases:
-        raise EtlError("--root goes with a compilation database, in the stage that first reads it.")
+    sites, unsupported = survey(others, workers, as_one=as_one)
+    if not databases:
+        _refuse_build_options(inputs.build)
+    found: list[FoundSite | Extracted] = [*sites]
+    for path in databases:
+        found.append(read_build(path, progress=progress, **inputs.build._asdict()))
+    for path in stages:
+        found += stage_files.read(path)
+    return Identified(found, unsupported)
 
-    # A site's bytes show whether it has changed. A build's headers only the preprocessor knows.
-    found = survey(others, workers, as_one=as_one)
-    builds = [read_build(path, inputs.root, progress) for path in databases]
-    origins = [site.origin for site in found.sites] + [build.origin for build in builds]
-    unchanged = [name for origin in origins if (name := loaded_as(origin))]
 
-    sites = [site for site in found.sites if not loaded_as(site.origin)]
-    workers.expect(sum(found.claim.size for site in sites for found in site.documents))
-    count = sum(len(site.documents) for site in sites)
-    with progress("Reading", count) as advance, ThreadPoolExecutor(1) as thread:
-        if sites and meanwhile:  # only now, because the workers must not be forked beside a thread
-            thread.submit(meanwhile)
-        results: list[Site | Build | Snapshot] = [*read_sites(sites, workers, advance)]
-    results += (build for build in builds if not loaded_as(build.origin))
-    results += (result for path in stages for result in stage_files.read(path))
-    return Extracted(results, unchanged, found.unsupported)
+def read(
+    found: Sequence[FoundSite | Extracted], workers: Workers, progress: Progress
+) -> list[Extracted]:
+    """Parses the documents of the sites. All else that `identify` found is read already."""
+    sites = [each for each in found if isinstance(each, FoundSite)]
+    documents = [document for site in sites for document in site.documents]
+    workers.expect(sum(document.claim.size for document in documents))
+    with progress("Reading", len(documents)) as advance:
+        parsed = read_sites(sites, workers, advance)
+    return [*parsed, *(each for each in found if not isinstance(each, FoundSite))]
+
+
+def _refuse_build_options(options: BuildOptions) -> None:
+    """--jobs and --no-cache change no answer, and so may be given with any input."""
+    given = {"--root": options.root, "--time": options.timed}
+    for option, value in (given | {"--changes-since": options.changes_since}).items():
+        if value:
+            raise EtlError(
+                f"{option} goes with a compilation database, in the stage that first reads it."
+            )

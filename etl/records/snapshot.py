@@ -68,6 +68,11 @@ class Snapshot(NamedTuple):
     heading: Heading
     rows: Iterable[Rows]  # parents before children; may be computed as it is read
 
+    @property
+    def origin(self) -> Origin:
+        """Where its input was found, as a site or a build also tells."""
+        return self.heading.origin
+
 
 class Replaced(NamedTuple):
     """The totals of a snapshot that a load replaced, named as in `snapshots`."""

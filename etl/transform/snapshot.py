@@ -14,9 +14,14 @@ from etl.transform.graph.answers import Answers
 from etl.transform.rows.files import of_files
 from etl.workers import Workers, when_done
 
+# A file that a command reads makes about as much work as this many bytes of a site do.
+_BYTES_PER_READING = 20
+
 
 def transform(read: Site | Build, options: Options, workers: Workers) -> Snapshot:
     """Gives the snapshot of one input. Workers find its answers while the first rows are read."""
+    if isinstance(read, Build):
+        workers.expect(_BYTES_PER_READING * sum(len(unit.readings) for unit in read.units))
     gathered = gather_site(read, options) if isinstance(read, Site) else gather_build(read, options)
     facts = workers.submit(gathered.work_out_facts)
     answers = when_done(facts, lambda facts: Answers(facts, workers))

@@ -6,25 +6,28 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from etl.database.address import DEFAULT_ADDRESS
 from etl.database.reading import Session
-from etl.phrases import counted
-from etl.query.doubts import CauseOfDoubt, causes_of_doubt
-from etl.query.snapshot import LoadedSnapshot, Problem, Totals, list_snapshots
+from etl.phrases import counted, share
+from etl.query.doubts import causes_of_doubt
+from etl.query.snapshot import Completeness, LoadedSnapshot, Problem, Totals, list_snapshots
 
 if TYPE_CHECKING:
     from etl.pipeline import Loaded
     from etl.records import snapshot as records
 
-_MOST_CAUSES = 3
-_MOST_DOUBTS_OF_A_CAUSE = 2
-_MOST_PROBLEMS = 5
+_MOST_PROBLEMS = 3
 
 
-class _HeaviestFile(NamedTuple):
+class _HeavyFile(NamedTuple):
     file: str
+    header_count: int
+    unnamed_count: int
+    completeness: Completeness
+    total_lines: int | None
+    compile_seconds: float | None
 
 
 def summarise(session: Session, loaded: "Loaded") -> Iterator[str]:
-    """Gives the lines to print: what became of each input, and a command to try next."""
+    """Gives the lines to print: an answer for each input, its doubts, and a command to try next."""
     for outcome in loaded.outcomes:
         verb = "Replaced" if outcome.replaced else "Loaded" if outcome.changed else "Unchanged:"
         yield f"{verb} snapshot {shlex.quote(outcome.snapshot)} in {session.database}"
@@ -32,6 +35,12 @@ def summarise(session: Session, loaded: "Loaded") -> Iterator[str]:
     if loaded.homeless_problems:
         yield "Some folders gave no snapshot"
         yield from _indented(_problems(loaded.homeless_problems, ""))
+    if loaded.command_count:
+        commands = counted(loaded.command_count, "command")
+        yield f"Reused {loaded.reused_count:,} of {commands} from the cache"
+    if loaded.untimed_count:
+        commands = counted(loaded.untimed_count, "command")
+        yield f"The seconds leave out {commands} that did not compile"
     yield f"Next: {_next_command(LoadedSnapshot(session, loaded.outcomes[0].snapshot))}"
 
 
@@ -40,68 +49,79 @@ def _indented(lines: Iterator[str]) -> Iterator[str]:
 
 
 def _details(snapshot: LoadedSnapshot, outcome: "records.Outcome") -> Iterator[str]:
+    yield from _answer(snapshot)
     yield from _totals(snapshot.totals)
     if old := outcome.replaced:
-        yield f"Before: {_files(old)}, {_includes(old)}"
+        yield f"Before: {_size(old)}"
     if kept := outcome.kept:
         name = shlex.quote(kept.snapshot)
         yield f"Snapshot {name} is kept: {kept.reason}. --snapshot {name} would replace it."
-    yield from _causes(causes_of_doubt(snapshot))
+    yield from _doubts(snapshot)
     yield from _problems(snapshot.problems(), "; `etl problems` lists them all")
 
 
-def _files(totals: "Totals | records.Replaced") -> str:
-    return f"{counted(totals.file_count, 'file')} ({counted(totals.source_count, 'source')})"
+def _answer(snapshot: LoadedSnapshot) -> Iterator[str]:
+    if heaviest := snapshot.fetch(_HeavyFile, "summary_files"):
+        yield "Heaviest files:"
+    width = max((len(file.file) for file in heaviest), default=0)
+    for file in heaviest:
+        yield f"  {file.file:<{width}}  {_weight(file)}"
+    for header, lines, source_count in snapshot.rows("summary_header"):
+        percent, sources = (
+            share(lines, snapshot.totals.total_lines),
+            counted(source_count, "source"),
+        )
+        yield f"Costliest header: {header} brings {percent or 0:.0f}% of all lines, to {sources}"
 
 
-def _includes(totals: "Totals | records.Replaced") -> str:
-    direct = counted(totals.include_count, "direct include")
-    return f"{direct}, {counted(totals.pair_count, 'transitive pair')}"
+def _weight(file: _HeavyFile) -> str:
+    at_least = "at least " if file.completeness == "partial" else ""
+    parts = [at_least + counted(file.header_count, "header")]
+    if file.unnamed_count:
+        parts[0] += f" and {file.unnamed_count:,} without a name"
+    if file.total_lines is not None:
+        parts.append(counted(file.total_lines, "line"))
+    if file.compile_seconds is not None:
+        parts.append(f"{file.compile_seconds:,.2f} s")
+    return ", ".join(parts)
+
+
+def _size(totals: "Totals | records.Replaced") -> str:
+    return (
+        f"{counted(totals.file_count, 'file')} ({counted(totals.source_count, 'source')}), "
+        f"{counted(totals.include_count, 'direct include')}, "
+        f"{counted(totals.pair_count, 'transitive pair')}"
+    )
 
 
 def _totals(totals: Totals) -> Iterator[str]:
-    if totals.map_count or totals.skipped_graph_count:
-        skipped = f", {counted(totals.skipped_graph_count, 'other graph')} skipped"
-        maps = f"{counted(totals.map_count, 'map')}, {counted(totals.area_count, 'area')}"
-        yield maps + (skipped if totals.skipped_graph_count else "")
-
-    possible = f", {totals.possible_pair_count:,} more under other macros or include paths"
-    yield _includes(totals) + (possible if totals.possible_pair_count else "")
-
     if totals.total_lines:
-        externals = "included" if totals.is_from_compiler else "not counted"
+        externals = "included" if totals.knows.externals else "not counted"
         lines = counted(totals.total_lines, "line")
         yield f"{lines} in all sources with their headers (external headers {externals})"
+    if totals.compile_seconds:
+        percent = share(totals.header_seconds, totals.compile_seconds)
+        seconds = f"{totals.compile_seconds:,.1f} CPU seconds"
+        yield f"{seconds} to compile, {percent:.0f}% of them for headers"
+    maps = f"; from {counted(totals.map_count, 'map')}, {counted(totals.area_count, 'area')}"
+    yield _size(totals) + (maps if totals.map_count else "")
 
+
+def _doubts(snapshot: LoadedSnapshot) -> Iterator[str]:
+    """Gives how sure the files are, and the commonest cause of doubt with its remedy."""
+    totals = snapshot.totals
     counts = {
         "exact": totals.exact_file_count,
         "likely": totals.likely_file_count,
-        "conditional": totals.conditional_file_count,
+        "conditional (their lists depend on macros or paths)": totals.conditional_file_count,
         "partial (their lists may be short)": totals.partial_file_count,
     }
     shares = [f"{count:,} {word}" for word, count in counts.items() if count or word == "exact"]
-    yield f"{_files(totals)}: {', '.join(shares)}"
-
-
-def _causes(causes: list[CauseOfDoubt]) -> Iterator[str]:
-    main_causes = causes[:_MOST_CAUSES]
-    for remedy in dict.fromkeys(cause.remedy for cause in main_causes):
-        for cause in main_causes:
-            if cause.remedy == remedy:
-                yield from _examples(cause)
-        yield f"  {remedy}"
-    if rest := sum(cause.file_count for cause in causes[_MOST_CAUSES:]):
-        yield f"`etl files` gives the doubt of {counted(rest, 'more file')}."
-
-
-def _examples(cause: CauseOfDoubt) -> Iterator[str]:
-    shown = cause.doubts[:_MOST_DOUBTS_OF_A_CAUSE]
-    verb = "is" if cause.file_count == 1 else "are"
-    for_example = ", for example" if len(cause.doubts) > len(shown) else ""
-    yield f"Why {cause.file_count:,} {verb} {cause.completeness}{for_example}:"
-    for doubt in shown:
-        spread = f" ({doubt.file_count:,} files)" if doubt.file_count > 1 else ""
-        yield f"  - {doubt.doubt}{spread}"
+    causes = causes_of_doubt(snapshot)
+    yield f"Files: {', '.join(shares)}" + ("; `etl files` says why" if causes else "")
+    for cause in causes[:1]:
+        yield f"  For example, {cause.doubts[0].doubt}."
+        yield f"  {cause.remedy}"
 
 
 def _problems(problems: Sequence["Problem | records.Problem"], hint: str) -> Iterator[str]:
@@ -113,7 +133,7 @@ def _problems(problems: Sequence["Problem | records.Problem"], hint: str) -> Ite
 
 def _next_command(snapshot: LoadedSnapshot) -> str:
     database = snapshot.session.database
-    heaviest = snapshot.fetch(_HeaviestFile, "heaviest_file")
+    heaviest = [] if snapshot.knows.externals else snapshot.fetch(_HeavyFile, "summary_files")
     words = ["etl", "headers", heaviest[0].file] if heaviest else ["etl", "top"]
     if len(list_snapshots(snapshot.session)) > 1:
         words += ["--snapshot", snapshot.name]
