@@ -153,17 +153,6 @@ def rank_option(*choices: str) -> Callable[[Command], Command]:
     )
 
 
-def by_option(other: str) -> Callable[[Command], Command]:
-    """Adds --by, to choose between lines and an `other` measure. The command gets `by_lines`."""
-    return click.option(
-        "--by",
-        "by_lines",
-        type=click.Choice(["lines", other]),
-        callback=lambda _context, _option, choice: choice and choice == "lines",
-        help=f"What to rank by. Default: lines if the snapshot has sizes, or else {other}.",
-    )
-
-
 def expand_wildcards(
     _context: object, _parameter: object, paths: Sequence[Path]
 ) -> tuple[Path, ...]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from etl.query.files import File, Kind
-from etl.query.measures import Scale
+from etl.query.measures import Measure, Scale
 from etl.query.snapshot import Completeness, LoadedSnapshot
 
 # The caveats that are the same sentence every time.
@@ -86,8 +86,23 @@ class LeftOut:
     count: int
 
 
+@dataclass(frozen=True)
+class ChurnCounted:
+    """Churn is of the commits since this date, and of rebuilds in this measure."""
+
+    since: str
+    measure: Measure
+
+
 Caveat: TypeAlias = (
-    Remark | FileInDoubt | SnapshotInDoubt | FilesMayBeMissing | UnnamedBoxes | Namesakes | LeftOut
+    Remark
+    | FileInDoubt
+    | SnapshotInDoubt
+    | FilesMayBeMissing
+    | UnnamedBoxes
+    | Namesakes
+    | LeftOut
+    | ChurnCounted
 )
 
 
@@ -169,6 +184,12 @@ def about_estimated_seconds(snapshot: LoadedSnapshot, *, externals: bool) -> lis
         if externals
         else ["seconds are estimates", "seconds count externals"]
     )
+
+
+def about_churn(snapshot: LoadedSnapshot) -> list[Caveat]:
+    """For a ranking by churn."""
+    measure: Measure = "seconds" if snapshot.knows.seconds else "lines"
+    return [ChurnCounted(snapshot.totals.changes_since or "", measure)]
 
 
 def about_measured_seconds(files: Iterable[File]) -> list[Caveat]:

@@ -65,6 +65,7 @@ class Cut(NamedTuple):
     condition: str | None
     saved_lines: int | None
     saved_seconds: float | None
+    is_own_header: bool  # of the source, as a.h is of a.cc
     lines_percent: float | None = None
     repeats: tuple[int, ...] = ()  # the file's other lines that name the header, and must go too
 
@@ -99,17 +100,13 @@ def files_in_scope(snapshot: LoadedSnapshot, scope: Scope) -> Result[File]:
 
 def choose_order(snapshot: LoadedSnapshot, wanted: HeaderOrder | None) -> HeaderOrder:
     """Gives the wanted order, or says how to get it. The default is lines, or else sources."""
-    match wanted:
-        case None:
-            return "lines" if snapshot.knows.lines else "sources"
-        case "lines" | "own-lines" | "seconds":
-            choose_measure(snapshot, "seconds" if wanted == "seconds" else "lines")
-        case "churn" if not snapshot.knows.changes:
-            raise EtlError(
-                f"Snapshot {snapshot.name} has no counts of changes. "
-                "Load it with --changes-since DATE."
-            )
-    return wanted
+    if wanted == "churn" and not snapshot.knows.changes:
+        raise EtlError(
+            f"Snapshot {snapshot.name} has no counts of changes. Load it with --changes-since DATE."
+        )
+    if wanted not in (None, "sources"):
+        choose_measure(snapshot, "seconds" if wanted == "seconds" else "lines")
+    return wanted or ("lines" if snapshot.knows.lines else "sources")
 
 
 def top(
@@ -137,6 +134,8 @@ def top(
     if by in ("lines", "seconds"):
         notes += caveats.about_brought_lines(snapshot)
         notes += caveats.about_estimated_seconds(snapshot, externals=scope.externals)
+    elif by == "churn":
+        notes += caveats.about_churn(snapshot)
     return Result(rows, snapshot.completeness(), notes)
 
 
@@ -147,14 +146,12 @@ def cuts(
     most: int,
     by: Measure | None = None,
     keep: Sequence[str] = (),
-    by_lines: bool | None = None,
 ) -> Result[Cut]:
     """Gives the `#include` lines, of the files in scope, whose deletion saves the most.
 
-    It leaves out those whose header matches one of the globs in `keep`.
+    A source's own header is meant to stay, so it comes last. Left out are the lines whose
+    header matches one of the globs in `keep`.
     """
-    if by_lines is not None:  # the old form
-        by = "lines" if by_lines else "headers"
     found = snapshot.rows(
         "costliest_includes",
         by=choose_measure(snapshot, by),

@@ -103,11 +103,6 @@ class Totals(NamedTuple):
             changes=self.changes_since is not None,
         )
 
-    @property
-    def is_from_compiler(self) -> bool:
-        """Whether the input was a compilation database, and not Doxygen's output."""
-        return self.input_kind == "compiler"
-
 
 class Problem(NamedTuple):
     """Something that a load left out or has doubts about."""

@@ -115,5 +115,7 @@ def sentence(caveat: Caveat) -> str:
             return f"This is about {file} itself, and not {some(others, 5, 'or')}."
         case kinds.LeftOut(why, count):
             return _LEFT_OUT[why].format(counted(count, "file"))
+        case kinds.ChurnCounted(since, measure):
+            return f"Churn is the commits since {since}, times the {measure} that each rebuilds."
         case _:
             assert_never(caveat)

@@ -8,7 +8,8 @@ WITH costs AS (
         line,
         condition,
         CASE WHEN :externals THEN saved_lines ELSE saved_project_lines END AS saved_size,
-        saved_seconds
+        saved_seconds,
+        coalesce(is_own_header, FALSE) AS is_own_header
     FROM include_costs
     WHERE
         snapshot = :snapshot
@@ -24,10 +25,12 @@ SELECT
     line,
     condition,
     saved_size AS saved_lines,
-    saved_seconds
+    saved_seconds,
+    is_own_header
 FROM costs
 WHERE saved_pairs > 0
 ORDER BY
+    is_own_header ASC,
     CASE :by WHEN 'lines' THEN saved_size WHEN 'seconds' THEN saved_seconds END DESC NULLS LAST,
     saved_pairs DESC,
     file ASC,

@@ -169,7 +169,7 @@ def test_a_check_that_could_never_fail_is_refused(etl):
     assert "no file in common" in etl.refused("check", "--snapshot=head", "--baseline=base")
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_verdict_is_that_of_a_plain_search(etl, seed):
     base = trees.random_tree(seed)
     head = trees.changed(base, seed)

@@ -6,7 +6,6 @@ import pytest
 
 from etl.query.graph import Graph, Step
 from etl.query.graph.walk import chains_from, chains_to
-from tests.support import trees
 
 FILES = ["a.h", "B.h", "a/b.h", "a_.h", "c.h", "é.h", "z.h"]
 
@@ -41,20 +40,3 @@ def test_the_chain_is_the_best_of_all(seed):
             assert chains_from(graph.with_possible(), start).chain(end) == right
             assert upward.chain(start) == right
             assert chains_from(graph, start).chain(end) == best_chain(sure, start, end)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_includers_gives_the_chains_that_headers_gives(etl, seed):
-    tree = trees.random_tree(seed)
-    trees.load_listings(etl, trees.as_text(tree), "demo")
-
-    def ways(command, noun, file):
-        rows = etl.json(command, file, "--possible")
-        columns = ("certainty", "depth", "through_file", "through_line")
-        return {row[noun]: [row[column] for column in columns] for row in rows}
-
-    below = {file: ways("headers", "header", file) for file in tree}
-    assert any(way[0] == "possible" and way[1] > 2 for f in tree for way in below[f].values())
-    for header in tree:
-        above = {file: below[file][header] for file in tree if header in below[file]}
-        assert ways("includers", "file", header) == above

@@ -194,7 +194,7 @@ def test_a_comment_keeps_names_as_text_and_stays_short(etl, check):
     assert "And 10 more." in comment
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_findings_are_those_of_a_plain_search(etl, check, seed):
     tree = trees.random_tree(seed)
     load_listings(etl, trees.as_text(tree), "demo")

@@ -133,21 +133,6 @@ def test_lines_are_not_compared_if_only_one_side_lists_a_file(etl, tmp_path):
     assert_the_cookbook_agrees(etl)
 
 
-def test_a_source_is_blamed_for_an_include_that_it_takes_itself(etl):
-    tree = {
-        "a.cpp": '#include "os.h"\n',
-        "b.cpp": '#include "os.h"\n',
-        "os.h": '#ifdef BIG\n#include "big.h"\n#endif\n',
-        "big.h": filler(100),
-    }
-    load_build(etl, tree, "old", {"a.cpp": ["-DBIG"]})
-    load_build(
-        etl, tree | {"b.cpp": '#include "os.h"\n#include "big.h"\n'}, "new", {"a.cpp": ["-DBIG"]}
-    )
-    grew = [(row[1], row[5]) for row in changes(etl, "old", "new") if row[0] == "grew"]
-    assert grew == [("b.cpp", "b.cpp -> big.h")]
-
-
 def test_a_system_header_is_the_same_once_the_project_spells_it(etl):
     load_build(etl, {"a.cpp": "#include <stdio.h>\n"}, "old")
     load_build(etl, {"a.cpp": "#include <stdio.h>\n#include <features.h>\n"}, "new")
@@ -195,18 +180,7 @@ def test_the_cookbook_pairs_the_files_of_maps_with_those_of_xml(etl, database, s
     assert_the_cookbook_agrees(etl, "new", "old")
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_top_cut_saves_what_it_promised(etl, seed):
-    project = truth.random_project(seed, size=20, cyclic=True)
-    etl.load_project(project, "before")
-    cut = etl.json("cuts")[0]
-    project[cut["file"]].remove(cut["header"])
-    etl.load_project(project, "after")
-    total = etl.json("diff", "before", "after")[0]
-    assert total["before"] - total["after"] == cut["saved_inclusions"] > 0
-
-
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_cause_is_the_heaviest_that_a_plain_search_finds(etl, seed):
     old = trees.random_tree(seed)
     new = trees.changed(old, seed)

@@ -194,6 +194,14 @@ def test_a_baseline_of_the_first_release_is_compared_in_what_it_knows(etl, tmp_p
     assert (status, "(+0, +0.00%)" in lines[0], "version of etl" in lines[2]) == (0, True, True)
 
 
+def test_a_new_external_is_named_though_doxygen_gives_it_no_size(etl):
+    load_listings(etl, BASE | {"a.c": "\n" + BASE["a.c"]}, "base")
+    load_listings(etl, BASE | {"a.c": REGEX + BASE["a.c"]}, "head")
+    lines = gate(etl)[1]
+    assert lines[1] == "  a.c:1 -> regex  size unknown  1 source"
+    assert "Doxygen does not read external headers" in lines[3]
+
+
 def test_a_cycle_that_was_only_possible_is_no_excuse_for_a_sure_one(etl):
     tree = {"a.h": '#include "b.h"\n', "b.h": '#ifdef X\n#include "a.h"\n#endif\n'}
     load_listings(etl, tree, "base")

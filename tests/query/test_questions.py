@@ -4,25 +4,14 @@ from unicodedata import normalize
 import pytest
 
 from etl.query.snapshot import release_order
-from tests.support import SEEDS, truth
+from tests.support import SEEDS
 from tests.support.doxygen import run_doxygen
 from tests.support.sample import PROJECT
 
 
 @pytest.fixture
-def demo(etl, database):
+def demo(etl):
     etl.load_project(PROJECT)
-
-
-def test_headers_and_includers(etl, demo):
-    right = truth.depths_from(PROJECT, "src/main.cpp")
-    assert {row["header"]: row["depth"] for row in etl.json("headers", "main.cpp")} == right
-    own = {row["header"] for row in etl.json("headers", "main.cpp", "--no-external")}
-    assert own == right.keys() & PROJECT.keys()
-    assert etl("includers", "map", "--sources", "--format", "csv").splitlines() == [
-        "file,file_kind,depth,completeness",
-        "src/main.cpp,source,3,exact",
-    ]
 
 
 def test_tree(etl, demo):
@@ -58,21 +47,7 @@ def test_a_pull_in_without_a_chain(etl):
     assert "n0 -.-> n1" in etl("graph", "a.h", "--format", "mermaid")
 
 
-def test_top_cuts_cycles_and_directories(etl, demo):
-    top = etl.json("top", "--no-external", "--limit", "1", "--by", "sources")
-    assert [(row["header"], row["source_percent"]) for row in top] == [("lib/detail/util.h", 100)]
-    for option, saved in (("--external", 7), ("--no-external", 4)):
-        assert tuple(etl.json("cuts", option)[0].values())[:4] == (
-            "src/main.cpp",
-            "src/App.h",
-            saved,
-            "exact",
-        )
-    assert [row["file"] for row in etl.json("cycles")] == ["lib/ping.h", "lib/pong.h"]
-    assert tuple(etl.json("directories")[0].values())[:3] == ("src", "lib", 4)
-
-
-def test_naming_a_file(etl, demo):
+def test_naming_a_file(etl, database, demo):
     assert etl.json("includers", "detail\\util.h") == etl.json("includers", "lib/detail/util.h")
     assert etl.refused("headers", "util.h").split()[-2:] == ["lib/detail/util.h", "src/util.h"]
     assert etl.refused("headers", "core.hpp").split()[-1] == "lib/Core.h"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from etl.errors import EtlError
-from etl.query.caveats import Caveat, about_sizes
+from etl.query.caveats import Caveat, about_includes_of, about_sizes
 from etl.query.check.budget import check_budget
 from etl.query.check.findings import Finding, Grew, Unknown
 from etl.query.check.forbid import check_forbid
@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
     skipped: list[Rule]  # on growth, when there is no baseline
     findings: list[Finding]  # in the order of the rules
     likely_files: list[File]  # under some rule, and complete as far as the input shows
-    caveats: list[Caveat]  # about the sizes that the rules count
+    caveats: list[Caveat]
 
 
 def check(
@@ -58,7 +58,8 @@ def check(
             if file.completeness == "likely" or file.further_doubt
         }
     skipped = [rule for rule in rules if rule not in applied]
-    caveats: list[Caveat] = []
+    breaching = (finding.file for finding in findings if finding.status == "breach")
+    caveats = about_includes_of(snapshot, (graph.files[file].kind for file in breaching if file))
     for rule in applied:
         if isinstance(rule, Budget) and rule.max_lines is not None:
             caveats += about_sizes(snapshot, Scale("lines", rule.externals))

@@ -54,6 +54,9 @@ def check_growth(rule: Growth, scope: RuleScope, both: Comparison) -> Iterator[F
     is_over, growth = _badness(units, rule)
     grown = [pair for pair in units.pairs if pair.after > pair.before]
     in_code = Counter(pair.source for pair in grown if not pair.difference)
+    if not new.snapshot.knows.externals:  # a new one weighs no lines, but must be named
+        shared = news.keys() & olds.keys()
+        in_code |= Counter(s for s in shared if news[s].header_count > olds[s].header_count)
     blame = Blame(old, new, list(in_code), scale)
     unseen = Counter[str]()  # growth that a source's list of headers does not show
     for source, before_size, after_size, difference in grown:
