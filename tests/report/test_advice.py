@@ -1,9 +1,12 @@
 """What the page opens with, and the picture below it."""
 
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from tests.support import SEEDS, need_program
+from tests.support.git import git
 from tests.support.trees import filler, write_tree
 
 # The project is in app/. Its system headers are beside it, and so external.
@@ -18,13 +21,27 @@ TREE = {
 }
 HEAVIER = TREE | {"app/api.h": "#include <text>\n#include <regex>\n" + filler(3)}
 GUARDED = "#pragma once\n" + filler(50)
+SET_TIMES = """
+    UPDATE snapshots SET compile_seconds = 150, header_seconds = 90;
+    UPDATE includes SET saved_seconds = 0.9 * saved_lines;
+    UPDATE file_counts SET compile_seconds = 75, header_seconds = 45, is_estimate = 1
+        WHERE compile_seconds IS NOT NULL;
+    UPDATE file_counts SET brought_seconds = 0.9 * brought_lines,
+        rebuild_seconds = 75 * source_count, churn = 75 * source_count * change_count;
+"""
 
 
 def load(etl, tree, name, *options):
     folder = write_tree(tree, Path.cwd()) / "app"
     flags = [need_program("g++"), "-nostdinc", "-isystem", "../system", "-c"]
-    sources = [Path(path).name for path in tree if path.endswith(".cpp")]
-    commands = [{"directory": str(folder), "file": s, "arguments": [*flags, s]} for s in sources]
+    files = {Path(path).name: [] for path in tree if path.endswith(".cpp")}
+    if "app/pch.h" in tree:
+        files = {source: ["-include", "pch.h"] for source in files}
+        files["pch.h"] = ["-o", "pch.h.gch", "-x", "c++-header"]
+    commands = [
+        {"directory": str(folder), "file": file, "arguments": [*flags, *more, file]}
+        for file, more in files.items()
+    ]
     Path("compile_commands.json").write_text(json.dumps(commands))
     etl("load", "compile_commands.json", "--root", folder, "--snapshot", name, *options)
 
@@ -61,6 +78,18 @@ def test_a_regression_is_named_at_its_present_line_until_it_is_undone(etl, repor
         assert report.open("--snapshot", *options).locator("#regression").count() == 0
 
 
+def test_a_precompiled_header_that_pays_is_no_regression(etl, report):
+    tree = TREE | {"system/text": GUARDED, "app/c.cpp": filler(1)}
+    load(etl, tree, "1")
+    load(etl, tree | {"app/pch.h": "#include <text>\n"}, "2")
+    page = report.open("--snapshot", "2")
+    assert page.locator("#regression").count() == 0
+    assert report.text("#headline b") == "71 lines"
+    assert report.text("#trend summary") == "2 (this report) 71 -50 (-41.3%)"
+    assert "count a precompiled header or a unity source once" in report.text("#trend")
+    assert report.text(".tile a").startswith("<text> in pch.h 70%")
+
+
 def test_a_system_headers_lines_go_to_the_include_that_the_project_wrote(etl, report):
     load(etl, TREE, "demo")
     page = report.open()
@@ -83,6 +112,36 @@ def test_a_cut_names_every_line_that_must_go(etl, report):
     report.open()
     assert report.rows("#cuts")[0][:2] == ["api.h:1,2", "regex"]
     assert "api.h:1,2 includes regex" in report.text("#first-cuts")
+
+
+def test_seconds_and_churn_are_those_of_the_views_and_estimates_say_so(etl, report):
+    folder = write_tree(TREE, Path.cwd()) / "app"
+    git(folder, "init")
+    for number in range(3):
+        git(folder, "add", ".")
+        git(folder, "commit", "--message", "Change")
+        (folder / "log.h").write_text(filler(10) + f"// {number}\n")
+    load(etl, TREE, "demo", "--time", "--changes-since", "2001-01-01")
+    # A tiny file compiles in no time, so the test sets times that it can recognise.
+    with closing(sqlite3.connect("includes.db")) as database, database:
+        database.executescript(SET_TIMES)
+    report.open()
+    assert report.text("#headline") == (
+        "2.5 min of CPU time to compile everything once, about 60% of it in headers"
+    )
+    assert report.text("#first-cuts .figure").startswith("≈ 72 s")
+    assert "api.h:1 includes text (an estimated 72 s)" in report.text("#first-cuts")
+    assert report.text("#first-header") == (
+        "3.8 min of rebuilds Move what changes out of log.h No header causes more rebuilding: "
+        "3 commits changed it since 2001-01-01, and a change rebuilds 1 source, in 75 s. "
+        "etl top --by churn"
+    )
+    assert report.rows("#churn")[0] == ["log.h", "225.00", "75.00", "3", "1"]
+    assert report.rows("#top")[0] == ["api.h", "86", "86.00%", "77.40", "2"]
+    assert report.rows("#heaviest")[0][-2:] == ["75.00", "45.00"]
+    for section in ("#top", "#heaviest", "#cuts"):
+        assert "(est.)" in report.text(f"{section} thead")
+    assert report.page.locator("#more-advice").count() == 0
 
 
 def test_the_seeds_get_the_advice_that_maps_allow(etl, report):

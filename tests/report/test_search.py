@@ -47,6 +47,15 @@ def test_each_name_finds_its_own_file_though_externals_sort_among_them(etl, repo
     assert report.names("#matches") == ["array", "graph.h", "map"]
 
 
+def test_files_that_differ_only_in_a_home_folder_are_told_apart(etl, report):
+    etl.load_project({"/home/a/x.cpp": ["map"], "/home/b/x.cpp": ["set"]})
+    page = report.open()
+    for position, header in enumerate(["map", "set"]):
+        page.locator("#heaviest tbody a").nth(position).click()
+        assert report.names("#sure") == [header]
+    assert report.names("#heaviest") == ["~/x.cpp", "~/x.cpp (2)"]
+
+
 def test_search_and_filter_take_the_spellings_of_the_commands(etl, report):
     etl.load_project({"src/a.cpp": ["string", "string.h"], "lib/src/a.cpp": ["string"]})
     page = report.open()

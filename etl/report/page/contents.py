@@ -35,6 +35,7 @@ class Contents(NamedTuple):
     pathless_left_out: int  # files that the scope's globs could not judge
     files: list[File]
     places: dict[str, int]  # of each label among the files
+    names: dict[str, str]  # to show for each label
     advice: Advice
     picture: Picture
     headers: Ranking
@@ -64,6 +65,7 @@ def gather(
     graph = Graph(snapshot)
     files = list(graph.files.values())
     places = {file.label: place for place, file in enumerate(files)}
+    names = words.shown_names(graph.files)
     # The switch for externals only hides rows, so that no figure depends on it.
     whole = scope._replace(externals=True)
     in_scope, _, caveats = rankings.files_in_scope(snapshot, whole)
@@ -84,6 +86,7 @@ def gather(
         pathless_left_out=sum(c.count for c in caveats if isinstance(c, LeftOut)),
         files=files,
         places=places,
+        names=names,
         advice=advice(graph, own, past, cuts, impacts),
         picture=picture(_parts(snapshot, own, impacts, measure), measure),
         headers=tables.of_headers(impacts),
@@ -96,7 +99,7 @@ def gather(
         problems=Counter(row.problem for row in snapshot.problems()),
         matrix=directory_matrix(rankings.directories(snapshot, scope).rows),
         cycles=_cycles(snapshot, scope),
-        graph=graph_data(snapshot, files, graph.with_possible().steps()),
+        graph=graph_data(graph, names),
     )
 
 

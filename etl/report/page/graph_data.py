@@ -1,11 +1,10 @@
 """The files and direct includes, in the form in which the page's scripts walk them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
-from etl.query.files import File, Kind
-from etl.query.graph import Step
-from etl.query.snapshot import LoadedSnapshot
+from etl.query.files import Kind
+from etl.query.graph import Graph, Step
 from etl.report.page import words
 from etl.safe_text import shareable
 
@@ -20,11 +19,10 @@ class _Texts:
         return self.numbers.setdefault(text, len(self.numbers))
 
 
-def graph_data(
-    snapshot: LoadedSnapshot, files: Sequence[File], steps: Sequence[Step]
-) -> dict[str, Any]:
-    """Takes all files and includes of the snapshot. The scripts know each by its place there."""
-    places = {file.label: place for place, file in enumerate(files)}
+def graph_data(graph: Graph, names: Mapping[str, str]) -> dict[str, Any]:
+    """Takes the name to show for each label. The scripts know a file by its place in the graph."""
+    snapshot, files, steps = graph.snapshot, graph.files.values(), graph.with_possible().steps()
+    places = {label: place for place, label in enumerate(graph.files)}
     texts = _Texts()
     unchained: list[list[int]] = [[] for _ in files]
     if snapshot.totals.map_count:  # only a map can show a pull-in without its chain
@@ -32,11 +30,11 @@ def graph_data(
             unchained[places[file]].append(places[header])
 
     def as_numbers(step: Step) -> tuple[int, ...]:
-        note = texts.number(words.step_note(step))
+        note = texts.number(words.include_note(step))
         return places[step.file], places[step.header], step.line or 0, note, int(step.is_possible)
 
     data = {
-        "labels": [shareable(file.label) for file in files],
+        "labels": [names[file.label] for file in files],
         "kinds": [file.kind for file in files],
         "ownLines": [file.line_count for file in files],
         "totalLines": [file.total_lines for file in files],
@@ -51,21 +49,16 @@ def graph_data(
         "unchained": unchained,
     }
     data["texts"] = list(map(shareable, texts.numbers))
-    return data | _omissions(snapshot, files, steps)
+    return data | _omissions(graph, steps)
 
 
-def _omissions(
-    snapshot: LoadedSnapshot, files: Sequence[File], steps: Sequence[Step]
-) -> dict[str, Any]:
+def _omissions(graph: Graph, steps: Sequence[Step]) -> dict[str, Any]:
     """Gives the distinct lists of steps that a source lacks, and which source has which list."""
+    step_places = {(step.file, step.header): place for place, step in enumerate(steps)}
     lists: dict[tuple[int, ...], int] = {}
     list_of = {}
-    if snapshot.knows.each_source:
-        step_places = {(step.file, step.header): place for place, step in enumerate(steps)}
-        for place, file in enumerate(files):
-            if file.kind != "source":
-                continue
-            if omitted := snapshot.rows("omitted_includes", file_id=file.file_id):
-                lacking = tuple(sorted(step_places[ends] for ends in omitted))
-                list_of[place] = lists.setdefault(lacking, len(lists))
+    for place, file in enumerate(graph.files.values()):
+        if omitted := graph.omitted(file):
+            lacking = tuple(sorted(step_places[ends] for ends in omitted))
+            list_of[place] = lists.setdefault(lacking, len(lists))
     return {"omissions": list(lists), "omissionsOf": list_of}

@@ -76,7 +76,7 @@ def _template(contents: Contents) -> jinja2.Template:
         "counted": counted,
         "percent_of": words.percent_of,
         "shareable": shareable,
-        "in_address": lambda label: quote_plus(shareable(label), safe="/"),
+        "in_address": lambda label: quote_plus(contents.names[label], safe="/"),
     }
     environment.tests["is_about_external"] = lambda row: (
         contents.files[row[0][0]].kind == "external"

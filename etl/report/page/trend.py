@@ -72,7 +72,10 @@ def trend(snapshot: LoadedSnapshot, measure: Measure) -> Trend | None:
         known if known.scale.measure == measure else _step(old, new, measure)
         for known, (old, new) in zip(diffs, pairwise(snapshots), strict=True)
     ]
-    costs = [size.of(measure) for size in (diffs[0].before, *(diff.after for diff in diffs))]
+    if measure == "lines":  # as in the headline, where a precompiled header counts only once
+        costs = [other.totals.total_lines or 0 for other in snapshots]
+    else:
+        costs = [diffs[0].before.headers, *(diff.after.headers for diff in diffs)]
     points = [
         Point(other.name, cost, other.totals.compile_seconds, _changes(diff) if diff else [], diff)
         for other, cost, diff in zip(snapshots, costs, [None, *diffs], strict=True)
@@ -120,6 +123,7 @@ def _relatives(
         other = LoadedSnapshot(start.session, totals.snapshot)
         old, new = (last, other) if are_later else (other, last)
         diff = _step(old, new, by)
-        if 2 * diff.shared_file_count > min(old.totals.file_count, new.totals.file_count):
+        shared_count = new.totals.file_count - len(diff.files_added)
+        if 2 * shared_count > min(old.totals.file_count, new.totals.file_count):
             last = other
             yield other, diff

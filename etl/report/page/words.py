@@ -1,6 +1,8 @@
 """The sentences that depend on the data. They are for a reader who has the page and no manual."""
 
 import shlex
+from collections import Counter
+from collections.abc import Iterable
 
 from etl.file_kinds import base_name
 from etl.phrases import counted
@@ -11,6 +13,7 @@ from etl.query.graph import Step
 from etl.query.measures import Measure
 from etl.query.rankings import Cut
 from etl.query.snapshot import Completeness, LoadedSnapshot, Totals
+from etl.report.page.trend import Point
 from etl.safe_text import shareable
 from etl.wording.includes import when_taken
 from etl.wording.notes import sentence
@@ -27,6 +30,10 @@ _NO_SOURCES = (
     "The input has no source files, only headers. The sources that pull a header in are missing "
     "from every list and count."
 )
+_PARSED_ONCE = (
+    "A change counts for each source that feels it, but the totals count a precompiled header or "
+    "a unity source once."
+)
 _EVIDENCE = {
     "deduced": "deduced from the layout of Doxygen's picture",
     "forced": "forced in by the compiler or a flag",
@@ -37,6 +44,17 @@ def project_name(totals: Totals) -> str | None:
     """Gives the name to put before the snapshot's own, unless that already holds it."""
     name = totals.project or base_name(shareable(totals.root or "")).removeprefix("~")
     return None if name.casefold() in totals.snapshot.casefold() else name
+
+
+def shown_names(labels: Iterable[str]) -> dict[str, str]:
+    """Gives each file a name of its own, though two home folders both show as ~."""
+    names = {}
+    uses: Counter[str] = Counter()
+    for label in labels:
+        name = shareable(label)
+        uses[name] += 1
+        names[label] = name if uses[name] == 1 else f"{name} ({uses[name]})"
+    return names
 
 
 def percent_of(part: float, whole: float) -> str:
@@ -66,7 +84,7 @@ def command(*arguments: str) -> str:
     return shlex.join(["etl", *map(shareable, arguments)])
 
 
-def step_note(step: Step) -> str:
+def include_note(step: Step) -> str:
     """Gives what to say beside one include of a chain. It is empty for a plain line."""
     return "; ".join(filter(None, [when_taken(step), _EVIDENCE.get(step.evidence)]))
 
@@ -80,6 +98,19 @@ def brought_notes(snapshot: LoadedSnapshot) -> list[str]:
     """Gives what to know about the lines and seconds that headers bring."""
     estimates = caveats.about_estimated_seconds(snapshot, externals=True)
     return _sentences(caveats.about_brought_lines(snapshot) + estimates)
+
+
+def step_notes(before: Point, after: Point) -> str:
+    """Gives what to know about one step of the trend, beyond what the whole page is told."""
+    assert after.diff
+    remarks = [
+        c for c in after.diff.caveats if isinstance(c, str) and c != "externals have no size"
+    ]
+    notes = [sentence(remark) for remark in remarks]
+    pulled_in = after.diff.before.lines, after.diff.after.lines
+    if after.diff.scale.measure == "lines" and pulled_in != (before.cost, after.cost):
+        notes.append(_PARSED_ONCE)
+    return " ".join(notes)
 
 
 def headers_notes(snapshot: LoadedSnapshot, file: File) -> list[str]:
