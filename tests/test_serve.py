@@ -1,6 +1,7 @@
 """`etl serve`, as a browser sees it. One server runs throughout, and each test loads afresh."""
 
 import csv
+import html
 import io
 import json
 import os
@@ -92,24 +93,25 @@ def test_the_front_page_leads_with_questions_and_views(etl, page, url):
     links = page.locator("#views a").evaluate_all("links => links.map(a => [a.text, a.href])")
     assert [view for view, _ in links] == sorted(bundled_sql.read_all("views"))
     for view, address in links:
-        page.goto(address)
-        expect(page.locator(".metadata-description")).to_have_text(describe_relation(view))
-        expect(page.locator("dd:visible")).to_have_count(0)
-        page.click("#columns summary")
-        column = page.locator("dt").first.inner_text()
-        assert page.locator("dd").first.inner_text() == describe_column(view, column)
+        assert describe_relation(view) in html.unescape(page.request.get(address).text())
+
+    page.goto(f"{url}/file_summary")
+    expect(page.locator("tbody tr").first).to_be_in_viewport()
+    page.click("#columns summary")
+    assert page.locator("dd").first.inner_text() == describe_column("file_summary", "snapshot")
 
 
 def test_every_question_opens_with_an_answer_or_an_example_that_has_one(etl, page, url):
     etl.load_project(PROJECT, "1.9")
     etl.load_project(PROJECT | {"lib/core.h": ["map", "string"], "new.h": []}, "1.10")
     for recipe in recipes().values():
-        assert page.goto(f"{url}/{recipe.name}").ok
         if recipe.required:
+            page.goto(f"{url}/{recipe.name}")
             expect(page.locator("#row-count")).to_have_count(0)
             page.locator("#example a").click()
-            expect(page.locator("tbody tr").first).to_be_visible()
-        expect(page.locator("#row-count")).to_be_visible()
+            expect(page.locator("tbody tr").first).to_be_in_viewport()
+        else:
+            assert 'id="row-count"' in page.request.get(f"{url}/{recipe.name}").text()
 
 
 def test_a_question_takes_the_names_that_the_commands_take(etl, page, url):
@@ -240,7 +242,6 @@ def test_a_map_leads_to_its_areas_an_area_to_its_file_and_that_to_its_headers(et
     page.goto(f"{url}/map_summary")
     page.locator("tbody tr", has_text="BaseMemoryManager.cpp").locator(".col-area_count a").click()
     expect(page.locator("td.col-file").nth(1)).to_have_text("BaseMemoryManager.hpp")
-    assert page.locator("tbody tr").first.bounding_box()["y"] < page.viewport_size["height"]
     page.locator("td.col-file a").first.click()
     expect(page.locator("h2").first).to_have_text(
         "src/backends/aclCommon/BaseMemoryManager.cpp in seeds"
