@@ -14,7 +14,10 @@ _ADDED_BY_0002 = {
     *("file_matches", "include_lines", "map_areas", "possible_includes"),
 }
 # Each migration before REVISION, with the tables and views that a database has at it.
-OLDER_REVISIONS = {"etl_0001": _RELATIONS_OF_0001, "etl_0002": _RELATIONS_OF_0001 | _ADDED_BY_0002}
+OLDER_REVISIONS = {
+    "etl_0001": _RELATIONS_OF_0001,
+    "etl_0002": (_RELATIONS_OF_0001 - {"area_rows"}) | _ADDED_BY_0002,
+}
 
 
 def require_known(database: Database, revision: str) -> None:

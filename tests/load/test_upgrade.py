@@ -1,7 +1,8 @@
-"""Upgrades of a database that version 0.1 wrote. Set KILLS for a longer run.
+"""Upgrades of the databases that earlier releases wrote. Set KILLS for a longer run.
 
-`release_0_1/` has its dumps, by `sqlite3 .dump` and `pg_dump --no-owner --rows-per-insert`, after
-`etl load /input/seeds /input/sample/xml`: the seeds, and the sample project by `write_xml`.
+`release_0_1/` and `release_0_2/` have their dumps, by `sqlite3 .dump` and `pg_dump --no-owner
+--rows-per-insert`, after `etl load /input/seeds /input/sample/xml`: the seeds, and the sample
+project by `write_xml`. The second also has the snapshot `program`, of `released_build.py`.
 """
 
 import os
@@ -18,8 +19,10 @@ import sqlalchemy as sa
 from etl.database.address import REVISION, Database
 from etl.database.revisions import OLDER_REVISIONS
 from etl.database.writing import writing
-from tests.support import SEEDS
-from tests.support.databases import execute, restore_first_release
+from tests.support import SEEDS, released_build
+from tests.support.compiler import write_build
+from tests.support.databases import execute, restore_first_release, restore_release
+from tests.support.maps import write_files
 from tests.support.processes import KILLS, finish, start
 
 OLD_RELATIONS = OLDER_REVISIONS["etl_0001"]
@@ -71,9 +74,40 @@ def test_an_upgrade_keeps_every_row(etl, old):
     assert everything(old) == after
 
 
+def test_a_database_of_the_second_release_opens_whole(etl, database):
+    restore_release("0_2", database)
+    execute(database, MY_VIEW)
+    before = everything(database)
+    assert before.keys() == OLDER_REVISIONS["etl_0002"] | {"alembic_version", "mine"}
+    etl("upgrade")
+    after = everything(database)
+    assert len(before["omitted_includes"]) == 1
+    for name in before.keys() - {"alembic_version"}:
+        columns = list(before[name][0]) if before[name] else []
+        assert in_columns(after[name], columns) == in_columns(before[name], columns), name
+
+    # What the old rows settle is as a new load has it. The rest is not measured.
+    write_files(Path(), released_build.SYSTEM)
+    build = write_build("program", released_build.FILES, flags=released_build.FLAGS)
+    etl("load", build, "--snapshot", "new")
+    for query in (
+        "SELECT source, file, line, header FROM source_includes WHERE snapshot",
+        "SELECT file, header, saved_lines, repeat_count FROM include_costs WHERE snapshot",
+        "SELECT header, is_named, total_lines FROM header_impact WHERE snapshot",
+        "SELECT total_lines, project_total_lines FROM snapshots WHERE name",
+    ):
+        old_rows, new_rows = (sorted(etl.rows(f"{query} = '{n}'")) for n in ("program", "new"))
+        assert old_rows == new_rows != []
+    unmeasured = "SELECT etl_version, compiled_lines FROM snapshots WHERE name = 'program'"
+    assert etl.rows(unmeasured) == [("0.2", None)]
+    for question in ("top", "cuts", "files"):
+        assert "util.h" in etl(question, "--snapshot", "program")
+
+
 def test_exact_becomes_likely_and_says_why(etl, old):
     etl("upgrade")
     assert etl.rows("SELECT sum(exact_file_count) FROM snapshots") == [(0,)]
+    assert etl.rows("SELECT DISTINCT etl_version FROM snapshots") == [("0.1",)]
     query = "SELECT completeness, doubt, remedy FROM file_summary WHERE file = 'src/main.cpp'"
     assert etl.rows(query) == [
         (

@@ -17,9 +17,14 @@ def execute(address, *statements):
 
 def restore_first_release(address, input_folder="/input"):
     """Leaves only what version 0.1 wrote for `seeds` and `sample/xml` in `input_folder`."""
+    restore_release("0_1", address, input_folder)
+
+
+def restore_release(release, address, input_folder="/input"):
+    """Leaves only what a release wrote, by its dump in `tests/load/`."""
     kind = "postgres" if "://" in address else "sqlite"
-    dump = gzip.decompress((ROOT / f"tests/load/release_0_1/{kind}.sql.gz").read_bytes()).decode()
-    dump = dump.replace("'/input/", f"'{input_folder}/")
+    path = ROOT / f"tests/load/release_{release}/{kind}.sql.gz"
+    dump = gzip.decompress(path.read_bytes()).decode().replace("'/input/", f"'{input_folder}/")
     if kind == "postgres":
         public = "CREATE SCHEMA public; GRANT USAGE ON SCHEMA public TO PUBLIC"
         execute(address, "DROP SCHEMA public CASCADE", public, dump)
