@@ -107,6 +107,13 @@ def test_a_system_headers_lines_go_to_the_include_that_the_project_wrote(etl, re
     assert report.names("#top") == ["text", "api.h", "log.h"]
 
 
+def test_a_sources_own_header_is_no_advice(etl, report):
+    etl.load_project({"api.cpp": ["api.h"], "api.h": ["map"]})
+    report.open()
+    assert report.text("#first-cuts ul") == "-1 read api.h:1 includes map"
+    assert report.rows("#cuts")[-1][-1] == "the source's own header"
+
+
 def test_a_cut_names_every_line_that_must_go(etl, report):
     load(etl, TREE | {"app/api.h": "#include <regex>\n" * 2, "system/regex": GUARDED}, "demo")
     report.open()

@@ -43,6 +43,7 @@ def advice(
     regression = _last_regression(graph, own, trend) if trend else None
     named = {(change.file, change.header) for change in regression.changes} if regression else ()
     headers = [impact for impact in impacts if impact.header in own]
+    worth_trying = [c for c in cuts if not c.is_own_header and (c.file, c.header) not in named]
 
     def cost(impact: Impact) -> int:
         """Without lines, it is the pairs of a file above the header and one below it."""
@@ -50,7 +51,7 @@ def advice(
 
     return Advice(
         regression=regression,
-        cuts=[cut for cut in cuts if (cut.file, cut.header) not in named][:_MOST_LINES],
+        cuts=worth_trying[:_MOST_LINES],
         churning=max((h for h in headers if h.churn), key=lambda h: h.churn or 0, default=None),
         costliest=max(filter(cost, headers), key=cost, default=None),
     )

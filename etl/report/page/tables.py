@@ -119,6 +119,8 @@ def _seconds(title: str) -> Column:
 
 def _cut_note(cut: Cut) -> str:
     notes = ["may save more"] if cut.saving != "exact" else []
+    if cut.is_own_header:
+        notes.append("the source's own header")
     if cut.condition:
         notes.append(f"if {shareable(cut.condition)}")
     return ", ".join(notes)
