@@ -119,8 +119,9 @@ class NameCheck:
         for path in self._after.code:
             tested = words_in(self._text_of(path)).tested
             for macro in tested & switches.keys():
-                header = base_name(switches[macro])
-                yield path, f"tests {macro}, on which it also depends what {header} includes"
+                if path in self._tree.leading_to([switches[macro]]):
+                    header = base_name(switches[macro])
+                    yield path, f"tests {macro}, which also decides what {header} includes"
             for macro in _less(tested, (names.macros for names in outside)) if settings else ():
                 if not macro.startswith("_") and macro != "NDEBUG":
                     header = base_name(settings[0])

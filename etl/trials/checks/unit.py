@@ -7,10 +7,11 @@ from typing import NamedTuple, TypeVar
 from etl.errors import EtlError
 from etl.toolchain.secrets import without_values
 from etl.trials.changes.change import Change
+from etl.trials.changes.source_text import SourceText
 from etl.trials.checks.names import Loss, NameCheck
 from etl.trials.checks.objects import code_change, early_use_of_streams, symbol_change
 from etl.trials.checks.text import text_change
-from etl.trials.checks.words import words_in
+from etl.trials.checks.words import bare_code, plain_text, words_in
 from etl.trials.workspace.compiled import Compiled, Failure
 from etl.trials.workspace.preprocessed import Preprocessed
 from etl.trials.workspace.units import CheckedUnit
@@ -54,7 +55,7 @@ class Checks:
         outputs = {
             unit: output for unit, output in after.items() if isinstance(output, Preprocessed)
         }
-        differing = [unit for unit in outputs if not outputs[unit].is_same_code(before[unit])]
+        differing = [u for u in outputs if self._may_differ(u, before[u], outputs[u])]
         objects = self._compile(texts, differing)
 
         results: dict[CheckedUnit, Passed | Failure] = {}
@@ -90,6 +91,18 @@ class Checks:
                 results[unit] = moved[unit]._replace(compiled=compiled)
         return results
 
+    def _may_differ(self, unit: CheckedUnit, before: Preprocessed, after: Preprocessed) -> bool:
+        """Whether a unit is worth compiling again.
+
+        A build often leaves out its tests, which take longer than all the rest. Such a source is
+        spared if it still reads all its headers, in whatever order, before its own code starts.
+        """
+        if unit.kind != "unbuilt" or before.all_code.keys() != after.all_code.keys():
+            return not after.is_same_code(before)
+        source = SourceText(unit.path, self._text(unit.path))
+        above = source.text_above(source.includes[-1]) if source.includes else b""
+        return bool(bare_code(plain_text(above)).strip()) and not after.is_same_code(before)
+
     def _compared(
         self,
         unit: CheckedUnit,
@@ -114,7 +127,7 @@ class Checks:
             return self._in_unit(unit, f"{label(objection[0])} {objection[1]}")
         if unit.kind == "header" and (name := names.lost_definition()):
             return Failure(f"{label(unit.path)} would still declare {name}, but lose a definition")
-        is_unjudged = not compiled and not after.is_same_code(before)
+        is_unjudged = not compiled and self._may_differ(unit, before, after)
         if is_unjudged and (used := names.loss.used_in(words_in(self._text(unit.path)))):
             reason = f"{label(unit.path)} uses {min(used)}, and does not compile here"
             return self._in_unit(unit, reason)

@@ -59,8 +59,8 @@ def words_in(text: bytes) -> Words:
         depth += keyword.startswith("if") - (keyword == "endif")
         if keyword.startswith(("if", "elif")):
             tests.append(argument)
-        elif keyword in ("define", "undef"):
-            macros.append(argument)
+        elif keyword == "define":
+            macros.append(_WORD.sub("", argument, count=1))
     everything = "\n".join([*code, *tests, *macros])
     unchecked = "\n".join([*branches, *tests, *macros, *_templates("\n".join(code))])
     return Words(
