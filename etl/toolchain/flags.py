@@ -1,7 +1,7 @@
 """Takes out of a compile command all that would write a file or change the form of its output."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import TypeAlias
@@ -83,11 +83,6 @@ def grouped(words: Sequence[str]) -> Iterator[Flag]:
 def name_of(flag: Flag) -> str:
     """Gives the flag's own word, without an `-Xclang` before it or a value after it."""
     return flag[1] if flag[0] in _PASSES_ON and len(flag) > 1 else flag[0]
-
-
-def languages(flags: Iterable[Flag]) -> list[str]:
-    """Gives the language that each `-x` names."""
-    return [flag[-1].removeprefix("-x") for flag in flags if flag[0].startswith("-x")]
 
 
 def language(words: Sequence[str]) -> str | None:

@@ -56,13 +56,11 @@ class Piece(Struct, eq=False, gc=False):
     ends_with_echo: bool  # a file that is entered next is then the one that it names
 
 
-def split_pieces(output: bytes) -> Iterator[bytes]:
+def split_pieces(output: bytes) -> list[bytes]:
     """Gives the text of each piece, which starts with a line break and then its marker."""
     output = _without_false_directives(output)
-    ends = [*(change.start() for change in _CHANGE_OF_FILE.finditer(output)), len(output)]
-    yield b"\n" + output[: ends[0]]
-    for start, end in pairwise(ends):
-        yield output[start:end]
+    ends = [*map(re.Match.start, _CHANGE_OF_FILE.finditer(output)), len(output)]
+    return [b"\n" + output[: ends[0]], *[output[start:end] for start, end in pairwise(ends)]]
 
 
 def read_piece(text: bytes) -> Piece | None:

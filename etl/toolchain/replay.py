@@ -1,14 +1,14 @@
 """The preprocessor's stack of open files, replayed from the pieces of its output."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from etl.toolchain.output import NOT_FILES, Echo, Piece
 
 
-@dataclass(slots=True, eq=False)
-class Visit:
+class Visit(Struct, eq=False, gc=False):
     """One pass of the preprocessor through a file."""
 
     name: str  # as the compiler spells it

@@ -20,8 +20,6 @@ from etl.toolchain.failures import first_error, machine_fault
 from etl.toolchain.read_only import forbid_writing
 from etl.toolchain.secrets import messages_without_values
 
-CORES = limits.CORES
-
 _SECONDS_VARIABLE = "ETL_COMPILER_SECONDS"
 _SECONDS_BETWEEN_CHECKS = 0.1
 # These make a compiler write files that no flag names.

@@ -64,7 +64,7 @@ class Trace(NamedTuple):
         return {file.name for file in self.files}
 
 
-class _Resolved(NamedTuple):
+class _Resolved(Struct, gc=False):
     file: TracedFile
     skipped: frozenset[str | None]  # what our search gives for the includes that were not entered
     is_explained: bool
@@ -85,27 +85,27 @@ class Tracer:
 
     def trace(self, command: Command, finished: Finished) -> Trace:
         """Gives the trace of a command."""
-        pieces = list(map(self._piece, split_pieces(finished.output)))
-        return self._trace(command, finished, pieces)[0]
+        return self._trace(command, finished, self._read(split_pieces(finished.output)))[0]
 
     def trace_with_text(
         self, command: Command, finished: Finished
     ) -> tuple[Trace, list[tuple[int, Piece, bytes]]]:
         """Also gives each piece in order, with its file's position in the trace and its text."""
-        texts = list(split_pieces(finished.output))
-        pieces = list(map(self._piece, texts))
+        texts = split_pieces(finished.output)
+        pieces = self._read(texts)
         trace, replayed = self._trace(command, finished, pieces)
         positions = {visit: position for position, visit in enumerate(replayed.visits)}
         readable = ((piece, text) for piece, text in zip(pieces, texts, strict=True) if piece)
         owned = zip(replayed.owners, readable, strict=True)
         return trace, [(positions[owner], piece, text) for owner, (piece, text) in owned]
 
-    def _piece(self, text: bytes) -> Piece | None:
-        key = len(text), hash(text)  # the texts themselves would fill the memory
-        try:
-            return self._pieces[key]
-        except KeyError:
-            return self._pieces.setdefault(key, read_piece(text))
+    def _read(self, texts: list[bytes]) -> list[Piece | None]:
+        known = self._pieces  # by size and hash, as the texts themselves would fill the memory
+        keys = list(zip(map(len, texts), map(hash, texts), strict=True))
+        return [
+            piece or known.setdefault(key, read_piece(text))
+            for piece, key, text in zip(map(known.get, keys), keys, texts, strict=True)
+        ]
 
     def _trace(
         self, command: Command, finished: Finished, pieces: list[Piece | None]

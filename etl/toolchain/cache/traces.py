@@ -67,6 +67,7 @@ class TraceCache:
             self._by_key[entry.key].append(entry)
         self._used: dict[str, _Entry] = {}
         self._has_news = False
+        self._probes: dict[int, list[Search]] = {}  # of new files
         self._file_number = cache(self._add_file)
         self._observation_number = cache(self._add_observation)
 
@@ -88,11 +89,12 @@ class TraceCache:
         for key, command, trace in new:
             files = [n for n in map(self._file_number, trace.files) if n is not None]
             others = self._numbered(self._of_flags(command, trace))
+            probes = frozenset(p for n in self._probes.keys() & files for p in self._probes[n])
             if (
                 len(files) == len(trace.files)
                 and others is not None
                 and not any("has_include" in word.lower() for word in command.arguments)
-                and are_probes_settled(trace.search_path, self._probes(trace))
+                and are_probes_settled(trace.search_path, probes)
                 and not self._has_twins(trace)
             ):
                 self._stored.search_paths.append(trace.search_path)
@@ -117,15 +119,18 @@ class TraceCache:
         return EVERYWHERE not in folders and folders.isdisjoint(search_path.folders)
 
     def _add_file(self, traced: TracedFile) -> int | None:
-        searches = list(traced.searches)
+        probes: list[Search] = []
         for kind, name in self._texts.dependencies(traced.reading.file):
             if kind == "embed" or name == ANY_NAME:
                 return None  # there is no telling where the compiler looked
             if kind == "probe":
-                searches += (name, os.path.dirname(traced.name)), (name, None)
+                probes += (name, os.path.dirname(traced.name)), (name, None)
         content = self._observer.content(traced.name)
-        if (observations := self._numbered([content, *self._searched(searches)])) is None:
+        searched = self._searched([*traced.searches, *probes])
+        if (observations := self._numbered([content, *searched])) is None:
             return None
+        if probes:
+            self._probes[len(self._stored.files)] = probes
         self._stored.files.append(_File(traced, observations))
         return len(self._stored.files) - 1
 
@@ -156,14 +161,6 @@ class TraceCache:
             if beside.found:
                 yield self._observer.content(beside.found)
 
-    def _probes(self, trace: Trace) -> frozenset[Search]:
-        return frozenset(
-            (name, os.path.dirname(file.name))
-            for file in trace.files
-            for kind, name in self._texts.dependencies(file.reading.file)
-            if kind == "probe"
-        )
-
     def _are_probes_settled(self, search_path: SearchPath, probes: frozenset[Search]) -> bool:
         """A file that a probe found may have been deleted since, which only its folder shows."""
         return all(
@@ -176,7 +173,7 @@ class TraceCache:
     def _has_twins(self, trace: Trace) -> bool:
         """GCC takes two equal `#pragma once` files for one if their time stamps are equal too."""
         paths = {file.reading.file for file in trace.files}
-        distinct = {self._texts.digest(path): path for path in paths}
+        distinct = dict(zip(map(self._texts.digest, paths), paths, strict=True))
         try:
             return any(b"once" in Path(p).read_bytes() for p in paths - set(distinct.values()))
         except OSError:
