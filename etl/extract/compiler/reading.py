@@ -14,17 +14,15 @@ from etl.extract.compiler import dependencies
 from etl.extract.compiler.timing import Timed, time_units
 from etl.extract.compiler.units import Units
 from etl.extract.history import read_changes
-from etl.records.compiler import Build, Layout
+from etl.records.compiler import Build
 from etl.records.progress import Progress
 from etl.records.snapshot import Origin
-from etl.toolchain import entries, system_text
+from etl.toolchain import system_text
 from etl.toolchain.cache.texts import Texts
 from etl.toolchain.commands import read_commands
-from etl.toolchain.layout import configured_sources, find_layout
+from etl.toolchain.layout import find_layout
 from etl.toolchain.preprocessing import preprocess
 from etl.toolchain.running import Compilers
-
-is_compilation_database = entries.is_compilation_database
 
 
 def read_build(
@@ -44,11 +42,9 @@ def read_build(
     if not (commands := read_commands(path)):
         raise EtlError(f"{path} has no command that compiles C, C++ or assembler.")
     directories = {command.directory for command in commands}
-    sources = {command.path for command in commands}
-    layout = find_layout(path, sources, directories, root)
-    changes = None
-    if changes_since:  # first, so that a shallow clone is refused before the long wait
-        changes = read_changes(layout.root, changes_since, _own_files(sources, layout))
+    layout = find_layout(path, {command.path for command in commands}, directories, root)
+    # First, so that a shallow clone is refused before the long wait.
+    changes = read_changes(layout.root, changes_since) if changes_since else None
     tree = {layout.root, layout.build_folder or layout.root, *directories}
     cache = path if cached else None
     texts = Texts(cache)
@@ -80,13 +76,6 @@ def read_build(
     build = _with_digest(build)
     build.reused_count = sum(trace.is_reused for trace in traces)
     return build
-
-
-def _own_files(sources: set[str], layout: Layout) -> set[str]:
-    """Files that git should know. In a unity build, no source of a command is one."""
-    top = configured_sources(Path(layout.build_folder)) if layout.build_folder else None
-    descriptions = {f"{top}/CMakeLists.txt", f"{top}/meson.build"} if top else set()
-    return set(map(os.path.realpath, sources)) | descriptions
 
 
 def _add_listings(build: Build, texts: Texts) -> None:
