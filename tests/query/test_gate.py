@@ -158,6 +158,18 @@ def test_only_the_same_file_inherits_an_old_breach(etl, text, status):
     assert (got_status, breaches) == (status, ["apps/new/main.c"] * 2 * status)
 
 
+def test_files_that_are_merely_alike_are_not_the_same(etl):
+    load(etl, "base", BASE | {"a.c": '#include "off.h"\n' + BASE["a.c"], "off.h": "#undef A\n"})
+    load(etl, "head", BASE | {"b.c": '#include "on.h"\n' + BASE["b.c"], "on.h": "#undef B\n"})
+    changes = [(row["change"], row["file"]) for row in etl.json("diff", "base", "head")]
+    assert {("file removed", "off.h"), ("file added", "on.h")} < set(changes)
+
+    for name, folder in (("base", "tools"), ("head", "apps")):
+        tree = BASE | {f"{folder}/main.c": REGEX + code(folder)}
+        load_listings(etl, tree, name, XML_PROGRAMLISTING="NO")
+    assert gate(etl, '[[forbid]]\nheaders = "regex"')[0] == 1
+
+
 def test_growth_in_any_command_counts(etl):
     base = BASE | {"deep.h": f"#ifndef NDEBUG\n{REGEX}#endif\n" + code("deep", 80)}
     head = BASE | {"deep.h": REGEX + code("deep", 80)}

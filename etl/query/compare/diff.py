@@ -36,7 +36,6 @@ class Diff(NamedTuple):
 
     scale: Scale  # what the lists are ranked by, and the weights are given in
     lines_obstacle: Obstacle | None
-    shared_file_count: int
     completeness: Completeness
     caveats: list[Caveat]
     before: Size  # of all sources
@@ -92,7 +91,6 @@ def compare(
     return Diff(
         scale=scale,
         lines_obstacle=both.lines_obstacle,
-        shared_file_count=len(both.shared),
         completeness=least_sure(old.completeness(), new.completeness()),
         caveats=both.caveats(scale),
         before=before.total,

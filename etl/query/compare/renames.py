@@ -17,8 +17,9 @@ class _Text(NamedTuple):
     headers: tuple[str, ...]
 
     @property
-    def is_known(self) -> bool:
-        return self.code is not None or bool(self.headers)
+    def is_telling(self) -> bool:
+        """Whether it sets a file apart. Many have the same length, or the same few includes."""
+        return isinstance(self.code, str) or (self.code is not None and bool(self.headers))
 
 
 class Renames:
@@ -38,9 +39,11 @@ class Renames:
             self._pair_replacements()
 
     def is_unchanged(self, old_label: str) -> bool:
-        """Whether a paired file has the same code and includes in both, as far as they show."""
-        before = self._text(self._old, old_label, self.new_labels)
-        return before == self._text(self._new, self.new_labels[old_label], {})
+        """Whether a paired file is known to have the same code and includes in both."""
+        new_label = self.new_labels[old_label]
+        text = self._text(self._old, old_label, self.new_labels)
+        keeps_name = text.code is not None and base_name(old_label) == base_name(new_label)
+        return text == self._text(self._new, new_label, {}) and (text.is_telling or keeps_name)
 
     def _pair_same_text(self) -> None:
         """Pairs files that have no code of their own, or the same code as some other file."""
@@ -51,12 +54,16 @@ class Renames:
         olds = {file: self._text(self._old, file, old_names) for file in self._removed}
         news = {file: self._text(self._new, file, new_names) for file in self._added}
         # Twins keep their names where they can. Between the others it makes no difference.
-        for name_of in (base_name, lambda _: ""):
-            for old_twins, new_twins in _alike(
-                {f: (olds[f], name_of(f)) for f in self._removed if olds[f].is_known},
-                {f: (news[f], name_of(f)) for f in self._added},
-            ):
-                self._pair(old_twins, new_twins)
+        for twins in _alike(
+            {file: (text, base_name(file)) for file, text in olds.items()},
+            {file: (text, base_name(file)) for file, text in news.items()},
+        ):
+            self._pair(*twins)
+        for twins in _alike(
+            {file: olds[file] for file in self._removed if olds[file].is_telling},
+            {file: news[file] for file in self._added},
+        ):
+            self._pair(*twins)
 
     def _pair_replacements(self) -> None:
         """Pairs a header with the new one that all its includers have taken in its place."""
