@@ -12,7 +12,9 @@ from etl.database.reading import reading
 from etl.database.tables import metadata
 from etl.query.sql.recipes import recipes
 from tests.support import SEEDS
-from tests.support.trees import filler, load_build, load_listings
+from tests.support.compiler import write_database
+from tests.support.git import git
+from tests.support.trees import filler, load_build, load_listings, write_tree
 
 OLD = {
     "app/main.cpp": ["lib/api.h", "vector"],
@@ -184,6 +186,36 @@ def test_a_recipe_says_how_sure_it_is(etl):
     )
     etl.load_project({"a.h": ["b.h"], "b.h": []}, "seeds")
     assert "the input has none" in etl("sql", *options("sources_to_rebuild", header="b.h"))
+
+
+def test_targets_seconds_and_churn(etl, database, tmp_path):
+    tree = {"a.c": '#include "hot.h"\n#include "cold.h"\n', "b.c": '#include "cold.h"\n'}
+    root = write_tree(tree | {"hot.h": filler(1), "cold.h": filler(10)}, tmp_path / "project")
+    git(root, "init")
+    for length in (2, 3, 4):
+        write_tree({"hot.h": filler(length)}, root)
+        git(root, "add", ".")
+        git(root, "commit", "-m", "Change")
+    commands = [
+        (source, f"gcc -nostdinc -o CMakeFiles/{target}.dir/{source}.o -c {source}")
+        for source, target in [("a.c", "app"), ("b.c", "app"), ("b.c", "lib")]
+    ]
+    etl("load", write_database(root, commands), "--time", "--changes-since", "2000-01-01")
+
+    seconds = dict(recipe(etl, "slowest_sources", "source", "compile_seconds"))
+    assert (sorted(seconds), min(seconds.values()) > 0) == (["a.c", "b.c"], True)
+    assert list(seconds.values()) == sorted(seconds.values(), reverse=True)
+    whole = pytest.approx(sum(seconds.values()), abs=0.01)
+    columns = ("target", "source_count", "compiled_lines", "compile_seconds")
+    targets = sorted(recipe(etl, "cost_by_target", *columns))
+    assert [row[:3] for row in targets] == [("app", 2, 24), ("lib", 1, 10)]
+    assert sum(row[3] for row in targets) == whole
+    rebuilds = recipe(etl, "headers_that_rebuild_most", "header", "rebuild_seconds")
+    assert rebuilds == [("cold.h", whole), ("hot.h", pytest.approx(seconds["a.c"], abs=0.01))]
+    assert sorted(recipe(etl, "headers_with_most_churn", "header", "change_count", "churn")) == [
+        ("cold.h", 1, whole),
+        ("hot.h", 3, pytest.approx(3 * seconds["a.c"], abs=0.01)),
+    ]
 
 
 def test_an_empty_answer_gives_its_reason(etl):
