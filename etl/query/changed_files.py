@@ -105,10 +105,12 @@ class ChangedFiles:
         return self._by_name.get(base_name(path).lower(), [])
 
     def _is_generated(self, file: File) -> bool:
-        folder = self._snapshot.totals.build_folder
-        return file.label.startswith("build/") or bool(
-            folder and file.path and file.path.startswith(f"{folder}/")
-        )
+        totals = self._snapshot.totals
+        # Make leaves no mark on its build folder, but for the compilation database.
+        folder = totals.build_folder or posixpath.dirname(totals.source)
+        if totals.root and file.path and not PurePosixPath(totals.root).is_relative_to(folder):
+            return posixpath.join(totals.root, file.path).startswith(f"{folder}/")
+        return file.label.startswith("build/")
 
     @cached_property
     def _generated_by_stem(self) -> dict[str, list[File]]:

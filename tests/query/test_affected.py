@@ -188,6 +188,17 @@ def test_a_unity_source_and_a_precompiled_header_spread_a_change(etl, tmp_path):
     assert listed(etl, changes) == changes
 
 
+@pytest.mark.parametrize("folder", ["build", "project/out"])
+@pytest.mark.parametrize("mark", ["CMakeCache.txt", "Makefile"])
+def test_a_copy_in_the_build_folder_changes_with_its_original(etl, tmp_path, folder, mark):
+    files = {"a.c": '#include "api.h"\n', "b.c": "#include <copied/api.h>\n", "api.h": ""}
+    root = write_tree(files, tmp_path / "project")
+    build = write_tree({"copied/api.h": "", mark: ""}, tmp_path / folder)
+    commands = [(str(root / name), f"gcc -I. -c {root / name}") for name in ("a.c", "b.c")]
+    etl("load", write_database(build, commands), "--root", root)
+    assert etl("affected", "api.h") == "a.c\nb.c\n"
+
+
 def test_a_source_that_failed_may_read_any_file(etl):
     files = {"a.c": '#include "missing.h"\n#include "table.txt"\n#include "b.c"\n', "b.c": ""}
     etl("load", write_build("project", files | {"table.txt": ""}))
