@@ -22,7 +22,7 @@ SEEDS = range(int(os.environ.get("RANDOM_RUNS", "1")))
 class Case(NamedTuple):
     """The two versions of a project, which the databases hold as the snapshots old and new."""
 
-    old: Model
+    old: Model  # under the new names of its files, as a diff shows it
     new: Model
     is_compiled: bool
     address_of: dict[str, str]
@@ -36,14 +36,14 @@ def loaded(request, tmp_path_factory, postgres_server):
     with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     addresses = {"sqlite": str(folder / "includes.db"), "postgres": f"{postgres_server}/{name}"}
-    versions = two_versions(seed)
+    old, new = two_versions(seed)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
-        for version, project in versions.items():
+        for version, project in (("old", old.with_old_names()), ("new", new)):
             load = ["load", *map(str, write(project, folder / version)), "--snapshot", version]
             for address in addresses.values():
                 assert run([*load, "--db", address]) == 0
-    return Case(model(versions["old"]), model(versions["new"]), kind == "compiler", addresses)
+    return Case(model(old), model(new), kind == "compiler", addresses)
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

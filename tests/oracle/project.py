@@ -28,6 +28,9 @@ SYSTEM = {
     **{f"bits/{name}.h": [] for name in ("automaton", "calls", "defs", "table")},
 }
 
+# What two files were called in the old version.
+OLD_NAMES = {"db/table.h": "core/rows.h", "core/graph.c": "core/walk.c"}
+
 
 class Include(NamedTuple):
     header: str
@@ -37,6 +40,7 @@ class Include(NamedTuple):
 class File(NamedTuple):
     includes: list[Include]
     code_count: int  # lines of declarations
+    topic: str  # makes them unlike those of any other file
 
 
 class Command(NamedTuple):
@@ -58,10 +62,21 @@ class Project(NamedTuple):
             line = (f"#include {self._spelling(name, include.header)}", include)
             test = (f"#{include.test} FAST", None)
             lines += [test, line, ("#endif", None)] if include.test else [line]
-        lines += [(f"extern int {guard}_{number};", None) for number in range(file.code_count)]
+        lines += [(f'char *v{n} = "{file.topic}";', None) for n in range(file.code_count)]
         if name.endswith(".c"):
             return lines
         return [(f"#ifndef {guard}", None), (f"#define {guard}", None), *lines, ("#endif", None)]
+
+    def with_old_names(self):
+        def old(name):
+            return OLD_NAMES.get(name, name)
+
+        files = {
+            old(name): file._replace(includes=[Include(old(h), test) for h, test in file.includes])
+            for name, file in self.files.items()
+        }
+        commands = [command._replace(source=old(command.source)) for command in self.commands]
+        return Project(files, self.externals, commands)
 
     def _spelling(self, name, header):
         if header in self.externals:
@@ -70,11 +85,12 @@ class Project(NamedTuple):
 
 
 def two_versions(seed):
+    """Gives the old and the new version, both under the new names of their files."""
     chance = random.Random(seed)
     old = _first_version(chance)
-    versions = {"old": old, "new": _next_version(chance, old)}
+    versions = (old, _next_version(chance, old))
     # Doxygen does not show whether it took a conditional line whose header another line includes.
-    for file in (file for project in versions.values() for file in project.files.values()):
+    for file in (file for project in versions for file in project.files.values()):
         counts = Counter(include.header for include in file.includes)
         file.includes[:] = [
             Include(header, None if test == "ifndef" and counts[header] > 1 else test)
@@ -93,20 +109,20 @@ def _first_version(chance):
         if includes and chance.random() < 0.3:
             includes.append(Include(includes[0].header, chance.choice([None, "ifdef"])))
         chance.shuffle(includes)
-        files[name] = File(includes, chance.randint(1, 40))
-    files["app/dead.h"] = File([Include("core/util.h")], 3)
+        files[name] = File(includes, chance.randint(1, 40), name)
+    files["app/dead.h"] = File([Include("core/util.h")], 3, "dead")
 
     # Whatever the seed: a cycle, a repeated line, and a header whose includes differ by source.
     files["db/table.h"].includes.append(Include("core/detail/node.h"))
     files["core/detail/node.h"].includes.append(Include("db/table.h"))
     files["db/table.c"].includes.extend([Include("db/table.h"), Include("db/table.h")])
     files["config.h"].includes.append(Include("fast.h", "ifdef"))
-    files["fast.h"] = File([], 25)
+    files["fast.h"] = File([], 25, "fast")
     for source in ("app/main.c", "app/tool.c"):
         files[source].includes.append(Include("config.h"))
 
     externals = {
-        name: File([Include(header) for header in headers], chance.randint(1, 90))
+        name: File([Include(header) for header in headers], chance.randint(1, 90), name)
         for name, headers in SYSTEM.items()
     }
     commands = [Command(s, dirname(s), number % 2 == 0) for number, s in enumerate(SOURCES)]
@@ -115,20 +131,20 @@ def _first_version(chance):
 
 
 def _next_version(chance, old):
-    files = {name: File(list(file.includes), file.code_count) for name, file in old.files.items()}
+    files = {name: file._replace(includes=list(file.includes)) for name, file in old.files.items()}
     for name in chance.sample(SOURCES + HEADERS[:5], 2):
         files[name].includes.pop(0)
-    longer, heavier = chance.sample(HEADERS, 2)
+    longer, heavier = chance.sample([h for h in HEADERS if h not in OLD_NAMES], 2)
     files[longer] = files[longer]._replace(code_count=files[longer].code_count + 7)
     files[heavier].includes.append(Include("regex.h"))
 
     # app/tool.c gains the new header, and passes a line that names it without taking that line.
-    files["db/cache.h"] = File([Include("core/util.h")], 55)
+    files["db/cache.h"] = File([Include("core/util.h")], 55, "cache")
     files["app/tool.c"].includes.append(Include("db/cache.h"))
     files["config.h"].includes.append(Include("db/cache.h", "ifdef"))
 
     del files["net/main.c"]
-    files["net/server.c"] = File([Include("net/socket.h"), Include("math.h")], 61)
+    files["net/server.c"] = File([Include("net/socket.h"), Include("math.h")], 61, "server")
     commands = [command for command in old.commands if command.source in files]
     return Project(files, old.externals, [*commands, Command("net/server.c", "net", False)])
 

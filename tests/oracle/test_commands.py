@@ -55,6 +55,13 @@ def test_rankings(etl, case):
     assert {row for row in top if row[1]} == {
         (h, len(model.rebuilt_by(h))) for h in model.own_files if model.rebuilt_by(h)
     }
+    top = ask(etl, "header brought_lines", "top", "--limit", "99")
+    assert is_descending([lines or 0 for _, lines in top])
+    assert {row for row in top if row[1]} == {
+        (header, lines)
+        for header in model.headers
+        if (lines := model.brought_lines(header)) and model.is_named(header)
+    }
     for externals, option in ((True, "--external"), (False, "--no-external")):
         cuts = ask(etl, "file header saved_lines", "cuts", option, "--limit", "99")
         assert {row for row in cuts if row[2]} == {

@@ -48,7 +48,8 @@ def questions(case):
     yield from _about_files(case.new)
     yield from _rankings(case)
     yield from _diffs(case.old, case.new, {"old": "old", "new": "new"})
-    yield from _diffs(case.new, case.old, {"old": "new", "new": "old"})
+    backwards = [type(m)(m.project.with_old_names()) for m in (case.new, case.old)]
+    yield from _diffs(*backwards, {"old": "new", "new": "old"})
     totals = [
         (name, len(m.own_files), sum(map(m.total_lines, m.sources)))
         for name, m in (("old", case.old), ("new", case.new))

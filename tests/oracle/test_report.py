@@ -16,7 +16,7 @@ def test_every_name_opens_its_file_with_the_right_lists(etl, case, browser, tmp_
     model = case.new
     with report_tab(etl, browser, tmp_path) as report:
         report.open("--snapshot", "new")
-        cuts = report.cuts()
+        cuts, ranked = report.cuts(), report.headers()
         assert report.found(model.files) == {name: name for name in model.files}
         asked = [(file, "headers") for file in model.files if model.depths(file)]
         lists = report.lists([*asked, *((header, "includers") for header in model.headers)])
@@ -35,6 +35,7 @@ def test_every_name_opens_its_file_with_the_right_lists(etl, case, browser, tmp_
                 assert [step.partition(":")[0] for step in row.chain] == model.chain(*ends)
 
     savings = {pair: model.weigh(model.lost_by_cut(*pair)) for pair in model.own_includes()}
-    assert cuts
+    assert cuts and ranked
+    assert ranked == [(header, model.brought_lines(header)) for header, _ in ranked]
     for file, line, header, saved in cuts:
         assert (line, saved) == (model.includes()[file, header], savings[file, header])

@@ -59,7 +59,7 @@ def test_each_source_has_its_own_graph(etl, case):
     assert view(etl, "source_includes", "source, file, line, header") == {
         (source, *line[:3]) for source in model.sources for line in model.obeyed_by(source)
     }
-    lines_of = Counter((line.file, line.header) for line in model.taken)
+    lines_of = Counter((line.file, line.header) for line in model.taken | model.skipped)
     assert view(etl, "include_costs", "file, header, repeat_count") == {
         (*pair, lines_of[pair] - 1) for pair in model.own_includes()
     }
