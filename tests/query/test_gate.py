@@ -180,9 +180,9 @@ def test_growth_in_any_command_counts(etl):
     assert gate(etl, "[[growth]]\nby = 'headers'")[0] == 1
     assert gate(etl, "[[growth]]\nexternals = false")[0] == 0
 
-    load(etl, "debug", head, "-g")
-    status, lines = gate(etl, base="debug")
-    assert (status, "command is new: 1,200 lines" in lines[2]) == (0, True)
+    load(etl, "release", base, "-DNDEBUG")
+    status, lines = gate(etl, base="release", head="base")
+    assert (status, "200 -> 200" in lines[0], "is new: 1,200 lines" in lines[2]) == (0, True, True)
 
 
 def test_a_baseline_without_listings_causes_no_breach(etl, tmp_path):
@@ -282,3 +282,6 @@ def test_the_gate_holds_the_build_as_cmake_compiles_it(etl, compiler):
     (folder / "a.c").unlink()
     configure("fewer", unity="ON")
     assert outcome("unity", "fewer")[:2] == (0, "200 -> 200")
+    configure("both", precompile="core.h", unity="ON")
+    assert outcome("unity", "both")[:2] == (0, "200 -> 110")
+    assert outcome("both", "unity") == (1, "110 -> 200", "no longer using a precompiled header")

@@ -1,14 +1,16 @@
 """The rule that the sources may together grow only so much over the baseline."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from etl.query.check.findings import Finding, Grew, Recompiled, Unknown
 from etl.query.check.rules import Growth
 from etl.query.check.scope import RuleScope
-from etl.query.compare.blame import Blame, edits, newly_taken
+from etl.query.compare.blame import Blame, Cause, edits, newly_taken
 from etl.query.compare.comparison import Comparison
 from etl.query.compare.units import Pair, Units, compare_sources, compare_units
+from etl.query.graph import Graph
+from etl.query.measures import Scale
 
 _MOST_CAUSES = 10
 
@@ -35,9 +37,13 @@ def check_growth(rule: Growth, scope: RuleScope, both: Comparison) -> Iterator[F
         # A list that is short on one side only would look like growth, or hide some.
         if before and (before.completeness == "partial") != (file.completeness == "partial"):
             del news[label], olds[label]
-    if not news.keys() & olds.keys():
-        return
+    if news.keys() & olds.keys():
+        grew = _grew(rule, both, olds.keys(), news.keys())
+        yield scope.breach("", grew) if grew.is_over else Finding(rule.name, "holds", "", grew)
 
+
+def _grew(rule: Growth, both: Comparison, olds: Set[str], news: Set[str]) -> Grew:
+    """Takes the sources of each snapshot that the rule is about."""
     scale = both.scale(rule.by, externals=rule.externals)
     old, new = both.old, both.new
     if old.snapshot.knows.units and new.snapshot.knows.units:
@@ -52,30 +58,18 @@ def check_growth(rule: Growth, scope: RuleScope, both: Comparison) -> Iterator[F
             units, old, new = wider, old.with_possible(), new.with_possible()
 
     is_over, growth = _badness(units, rule)
-    grown = [pair for pair in units.pairs if pair.after > pair.before]
-    in_code = Counter(pair.source for pair in grown if not pair.difference)
-    if not new.snapshot.knows.externals:  # a new one weighs no lines, but must be named
-        shared = news.keys() & olds.keys()
-        in_code |= Counter(s for s in shared if news[s].header_count > olds[s].header_count)
-    blame = Blame(old, new, list(in_code), scale)
-    unseen = Counter[str]()  # growth that a source's list of headers does not show
-    for source, before_size, after_size, difference in grown:
-        if not difference and not blame.heaviest(source):
-            unseen[source] += after_size - before_size
-    causes = blame.costliest(in_code, _MOST_CAUSES) + newly_taken(old, new, unseen)
-    longer = [edit for edit in edits(both, scale) if edit.weight > 0 and growth > 0]
-    grew = Grew(
+    longer = [edit for edit in edits(both, scale) if edit.weight > 0] if growth > 0 else []
+    return Grew(
         scale=scale,
         units=units,
-        source_count=len(news.keys() & olds.keys()),
+        source_count=len(news & olds),
         max_percent=rule.max_percent,
         is_over=is_over,
         with_possible_includes=new.has_possible,
-        causes=sorted(causes, key=lambda cause: -cause.weight)[:_MOST_CAUSES],
+        causes=_causes(old, new, units.pairs, scale),
         edits=longer[:_MOST_CAUSES],
-        recompiled=_recompiled(grown),
+        recompiled=_recompiled(units.pairs),
     )
-    yield scope.breach("", grew) if is_over else Finding(rule.name, "holds", "", grew)
 
 
 def _badness(units: Units, rule: Growth) -> tuple[bool, int]:
@@ -84,12 +78,30 @@ def _badness(units: Units, rule: Growth) -> tuple[bool, int]:
     return growth * 100 > rule.max_percent * units.before, growth
 
 
-def _recompiled(grown: list[Pair]) -> list[Recompiled]:
-    by_difference = defaultdict(list)
+def _causes(old: Graph, new: Graph, pairs: list[Pair], scale: Scale) -> list[Cause]:
+    """The includes behind the growth of the units that are compiled as before."""
+    grown = [pair for pair in pairs if pair.after > pair.before and not pair.difference]
+    unit_counts = Counter(pair.source for pair in grown)
+    if not new.snapshot.knows.externals:  # a new one weighs no lines, but must be named
+        sources = (pair.source for pair in pairs)
+        unit_counts |= Counter(
+            s for s in sources if new.files[s].header_count > old.files[s].header_count
+        )
+    blame = Blame(old, new, list(unit_counts), scale)
+    unexplained = Counter[str]()
     for pair in grown:
-        if pair.difference:
+        if not blame.heaviest(pair.source):
+            unexplained[pair.source] += pair.after - pair.before
+    causes = blame.costliest(unit_counts, _MOST_CAUSES) + newly_taken(old, new, unexplained)
+    return sorted(causes, key=lambda cause: -cause.weight)[:_MOST_CAUSES]
+
+
+def _recompiled(pairs: list[Pair]) -> list[Recompiled]:
+    by_difference = defaultdict(list)
+    for pair in pairs:
+        if pair.difference and pair.after > pair.before:
             by_difference[pair.difference].append(pair)
     return [
-        Recompiled(how, sum(p.after - p.before for p in pairs), len({p.source for p in pairs}))
-        for how, pairs in by_difference.items()
+        Recompiled(how, sum(p.after - p.before for p in grown), len({p.source for p in grown}))
+        for how, grown in by_difference.items()
     ]

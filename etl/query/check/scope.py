@@ -42,7 +42,7 @@ class RuleScope:
         )
         self.may_lack_files = is_open_ended and not graph.snapshot.totals.has_every_file
         self._both = both
-        self.baseline = both and RuleScope(rule, both.old, is_baseline=True)
+        self.baseline = RuleScope(rule, both.old, is_baseline=True) if both else None
 
     def was_covered(self, file: str) -> bool:
         """Whether the rule applied to this very file in the baseline, which can then excuse it."""

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
+from itertools import product
 from typing import Literal, NamedTuple
 
 from etl.query.compare.comparison import Comparison
@@ -88,11 +89,12 @@ def compare_units(
     # The first member of a unity source parses the headers for all. So where members come and go,
     # lines pass between those that are compared and those that are not.
     unsteady = {unit.target for unit in gone + come if unit.unity_source}
+    old_alone, new_alone = _lines_alone(gone), _lines_alone(come)
     pairs, regrouped = [], False
     for old, new in paired:
         is_unsteady = old.unity_source and new.unity_source and new.target in unsteady
         if is_unsteady and scale.measure == "lines":
-            pairs.append(Pair(new.source, old.total_lines, new.total_lines))
+            pairs.append(Pair(new.source, old_alone(old), new_alone(new), _difference(old, new)))
             regrouped = True
         else:
             pairs.append(Pair(new.source, size(old), size(new), _difference(old, new)))
@@ -118,15 +120,23 @@ def _units(graph: Graph, scale: Scale) -> defaultdict[str, list[_Unit]]:
 
 
 def _paired(olds: list[_Unit], news: list[_Unit]) -> Iterator[tuple[_Unit, _Unit]]:
-    """Pairs a source's units by their targets, and those that are left in their order."""
-    left, unpaired = list(olds), []
-    for new in news:
-        at = next((at for at, old in enumerate(left) if old.target == new.target), None)
-        if at is None:
-            unpaired.append(new)
-        else:
-            yield left.pop(at), new
-    yield from zip(left, unpaired, strict=False)
+    """Pairs a source's units: those of one target first, and of these the nearest in size."""
+    left_old, left_new = set(olds), set(news)
+    for old, new in sorted(product(olds, news), key=lambda pair: _distance(*pair)):
+        if old in left_old and new in left_new:
+            left_old.remove(old)
+            left_new.remove(new)
+            yield old, new
+
+
+def _distance(old: _Unit, new: _Unit) -> tuple[bool, int]:
+    return old.target != new.target, abs(new.total_lines - old.total_lines)
+
+
+def _lines_alone(units: list[_Unit]) -> Callable[[_Unit], int]:
+    """Takes units, for their precompiled headers. Gives the lines of one outside its group."""
+    precompiled = {u.precompiled_header: u.total_lines for u in units if u.builds_precompiled}
+    return lambda unit: max(unit.total_lines - precompiled.get(unit.precompiled_header, 0), 0)
 
 
 def _by_source(
