@@ -43,7 +43,7 @@ CASES = {
     ),
     "diff_files": (
         {"old": "old", "new": "new"},
-        [("added", "web/socket.h"), ("removed", "apps/gone.cpp")],
+        [("added", "web/socket.h", "header", 3, 5), ("removed", "apps/gone.cpp", "source", 1, 2)],
     ),
     "diff_growth": (
         {"old": "old", "new": "new"},

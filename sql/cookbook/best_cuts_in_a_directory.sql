@@ -1,6 +1,7 @@
 -- Which 50 #include lines in a directory, or below it, save the most when deleted? They are
 -- ranked by lines where those are known, and then by (source, header) pairs. The directory . is
--- the whole project. A saving needs the line's repeats in the same file to go too.
+-- the whole project. A saving needs the line's repeats in the same file to go too. A source's
+-- own header comes last, as it has to stay.
 SELECT
     snapshot,
     file,
@@ -20,5 +21,11 @@ WHERE
         OR substr(file, 1, length(rtrim(:directory, '/')) + 1) = rtrim(:directory, '/') || '/'
     )
     AND saved_inclusions > 0
-ORDER BY saved_lines DESC NULLS LAST, saved_inclusions DESC, snapshot ASC, file ASC, header ASC
+ORDER BY
+    coalesce(is_own_header, FALSE) ASC,
+    saved_lines DESC NULLS LAST,
+    saved_inclusions DESC,
+    snapshot ASC,
+    file ASC,
+    header ASC
 LIMIT 50

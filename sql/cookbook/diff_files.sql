@@ -1,5 +1,5 @@
--- Which files were added or removed from an old snapshot to a new one?
--- A file that was moved or renamed is neither, if the view file_matches pairs it.
+-- Which files were added or removed from an old snapshot to a new one, and how heavy is each?
+-- A file that was renamed and kept its code is neither.
 WITH asked AS (
     SELECT :old AS snapshot
     UNION
@@ -23,25 +23,37 @@ matches AS (
 changes AS (
     SELECT
         'added' AS change,
-        file
+        file,
+        file_kind,
+        header_count,
+        total_lines
     FROM file_summary
     WHERE snapshot = :new AND file NOT IN (SELECT matches.new_file FROM matches)
     UNION ALL
     SELECT
         'removed' AS change,
-        file
+        file,
+        file_kind,
+        header_count,
+        total_lines
     FROM file_summary
     WHERE snapshot = :old AND file NOT IN (SELECT matches.old_file FROM matches)
 )
 
 SELECT
     change,
-    file
+    file,
+    file_kind,
+    header_count,
+    total_lines
 FROM changes
 WHERE NOT EXISTS (SELECT 1 FROM missing)
 UNION ALL
 SELECT
     'no such snapshot' AS change,
-    snapshot AS file
+    snapshot AS file,
+    NULL AS file_kind,
+    NULL AS header_count,
+    NULL AS total_lines
 FROM missing
 ORDER BY change, file

@@ -1,6 +1,7 @@
 -- Which 20 files grew most from an old snapshot to a new one, which 20 shrank most, and through
 -- which #include lines? They are ranked by lines where those can be compared, else by headers.
--- Unless both counts are exact, a change may be only in what the inputs show.
+-- diff_files has the weight of new sources. Unless both counts are exact, a change may be only in
+-- what the inputs show.
 WITH asked AS (
     SELECT :old AS snapshot
     UNION

@@ -1,6 +1,6 @@
 -- Which external headers that the project names are known to reach half of the sources or more?
 -- They seldom change, so they suit a precompiled header. From a compiler, pulled_lines is the size
--- of each with all that it pulls in.
+-- of each with all that it pulls in. `etl plan` chooses among them and proves its choice.
 WITH candidates AS (
     SELECT
         impact.snapshot,

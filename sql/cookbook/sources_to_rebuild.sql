@@ -1,5 +1,6 @@
 -- Which sources are rebuilt when a header changes? Those that would pull it in only under other
--- macros or include paths come last, with the certainty "possible".
+-- macros or include paths come last, with the certainty "possible". This follows only #include
+-- lines; `etl affected` also follows modules, probes and unity builds.
 SELECT
     snapshot,
     file AS source,

@@ -139,9 +139,13 @@ def _rankings(case):
 
 
 def _diffs(old, new, given):
-    rows = [("added", file) for file in new.own_files if file not in old.files]
-    rows += [("removed", file) for file in old.own_files if file not in new.files]
-    yield Question("diff_files", given, "change file", rows)
+    rows = [
+        ("added", file, new.total_lines(file)) for file in new.own_files if file not in old.files
+    ]
+    rows += [
+        ("removed", file, old.total_lines(file)) for file in old.own_files if file not in new.files
+    ]
+    yield Question("diff_files", given, "change file total_lines", rows)
 
     rows = [("added", *pair) for pair in new.own_includes().keys() - old.own_includes().keys()]
     rows += [("removed", *pair) for pair in old.own_includes().keys() - new.own_includes().keys()]
