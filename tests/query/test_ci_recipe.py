@@ -65,10 +65,14 @@ def test_the_script_fails_a_heavy_include_and_passes_the_rest(tmp_path, tool):
     assert (failed.returncode, failed.stdout[:28]) == (1, "### The include check failed")
     assert "| `src/core.h:101 -> src/heavy.h` | +500 lines" in failed.stdout
     assert "Unsettled: 0" in failed.stdout
+    if tool == "cmake":
+        assert re.findall(r"Reused (\d) of 3", failed.stderr) == ["0", "2"]
 
     commit({"rules.toml": '[[forbid]]\nfiles = "b.c"\nheaders = "heavy.h"\n'})
     passed = run("sh", script, "main", "rules.toml")
     assert (passed.returncode, passed.stdout[:28]) == (0, "### The include check passed")
+    if tool == "cmake":
+        assert re.findall(r"Reused (\d) of 3", passed.stderr) == ["3", "3"]
     assert git(repository, "status", "--short") == ""
     assert git(repository, "worktree", "list").count("\n") == 1
 
