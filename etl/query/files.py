@@ -31,6 +31,7 @@ class File(NamedTuple):
     total_lines: int | None
     project_total_lines: int | None
     cycle: int | None
+    compiled_lines: int | None
     compile_seconds: float | None
     header_seconds: float | None
     is_estimate: bool | None  # of header_seconds

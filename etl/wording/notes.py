@@ -62,8 +62,8 @@ _REMARKS: dict[Remark, str] = {
         "alone."
     ),
     "weights are of sources alone": (
-        "The total is of the build as compiled. A cause is weighed as if each source were compiled "
-        "alone, without a precompiled header or a unity build."
+        "A cause is weighed as if each source were compiled alone, without a precompiled header or "
+        "a unity build."
     ),
 }
 _LEFT_OUT = {

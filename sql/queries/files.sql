@@ -21,6 +21,7 @@ SELECT
     file_counts.total_lines,
     file_counts.project_total_lines,
     file_counts.cycle,
+    file_counts.compiled_lines,
     file_counts.compile_seconds,
     file_counts.header_seconds,
     file_counts.is_estimate,

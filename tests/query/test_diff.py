@@ -35,7 +35,7 @@ def assert_the_cookbook_agrees(etl, old="old", new="new"):
     def values(name):
         return [tuple(row.values()) for row in recipe(etl, name, old, new)]
 
-    assert values("diff_files") == of_kind("file ", "file")
+    assert [row[:2] for row in values("diff_files")] == of_kind("file ", "file")
     assert values("diff_includes") == of_kind("include ", "file", "header")
     causes = {}
     for row in recipe(etl, "diff_growth", old, new):

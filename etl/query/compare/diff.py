@@ -85,6 +85,10 @@ def compare(
         parsed = old.totals.compiled_lines or 0, new.totals.compiled_lines or 0
         compiled = parsed if parsed != (before.total.lines, after.total.lines) else None
 
+    caveats = both.caveats(scale)
+    if compiled and compiled[1] < (after.total.lines or 0) and (costs or savings):
+        caveats.append("weights are of sources alone")
+
     def resized(causes: dict[str, Cause | None]) -> list[Resized]:
         return [Resized(f, before.sizes[f], after.sizes[f], cause) for f, cause in causes.items()]
 
@@ -92,7 +96,7 @@ def compare(
         scale=scale,
         lines_obstacle=both.lines_obstacle,
         completeness=least_sure(old.completeness(), new.completeness()),
-        caveats=both.caveats(scale),
+        caveats=caveats,
         before=before.total,
         after=after.total,
         compiled=compiled,
@@ -144,10 +148,17 @@ class _Side:
                     growth[file] = extra
         listed = nlargest(most_files, growth, key=growth.__getitem__)
         sources = [file for file in growth if self.graph.files[file].kind == "source"]
+        if self.scale == ("lines", True):
+            sources = [source for source in sources if self._may_parse_more(source, other)]
         blame = Blame(other.graph, self.graph, list(dict.fromkeys(sources + listed)), self.scale)
         return blame.costliest(dict.fromkeys(sources, 1), most_includes), {
             f: blame.heaviest(f) for f in listed
         }
+
+    def _may_parse_more(self, source: str, other: "_Side") -> bool:
+        """With a precompiled header or in a unity build, it can pull in more and parse less."""
+        here, there = (side.graph.files[source].compiled_lines for side in (self, other))
+        return here is None or there is None or here > there
 
     def sources_not_in(self, other: "_Side") -> list[tuple[str, int]]:
         """The sources that only this side has, each with its size, the largest first."""
