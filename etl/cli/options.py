@@ -102,7 +102,7 @@ externals_option = click.option(
     "--external/--no-external",
     "externals",
     default=True,
-    help="Count or leave out headers from outside the project, such as <vector>.",
+    help="Count or leave out externals, such as <vector>.",
 )
 limit_option = click.option(
     "--limit",
@@ -149,7 +149,7 @@ def rank_option(*choices: str) -> Callable[[Command], Command]:
     return click.option(
         "--by",
         type=click.Choice(["lines", *choices]),
-        help=f"What to rank by. Default: lines where they are known, or else {choices[0]}.",
+        help=f"What to rank by. Default: lines if known, or else {choices[0]}.",
     )
 
 

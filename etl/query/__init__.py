@@ -1,1 +1,1 @@
-"""The questions. Each gives typed records, which `cli/` and the report put into words."""
+"""The questions. Each gives typed records, which `wording/`, `cli/` and the report put in words."""

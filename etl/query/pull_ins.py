@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from etl.query import caveats
-from etl.query.files import Kind, file_completeness
+from etl.query.files import File, Kind, file_completeness
 from etl.query.graph import Step, graph_below, graph_of_unsure_includers
 from etl.query.graph.walk import Chains, chains_from, chains_to
 from etl.query.names import Found
@@ -23,17 +23,10 @@ class PullIn(NamedTuple):
     through: tuple[Step, ...] = ()
 
 
-class _Row(NamedTuple):
-    label: str
-    kind: Kind
-    depth: int | None
-    is_possible: int
-
-
 def headers(snapshot: LoadedSnapshot, found: Found, *, externals: bool) -> Result[PullIn]:
     """Gives what a file pulls in: the sure headers, nearest first, and then the possible ones."""
     file = found.file
-    rows = snapshot.fetch(_Row, "pulled_in", file_id=file.file_id)
+    rows = _stored(snapshot, "pulled_in", file)
     rows = [row for row in rows if externals or row.kind != "external"]
     pull_ins = _sure(rows)
     if len(pull_ins) < len(rows):
@@ -46,7 +39,7 @@ def headers(snapshot: LoadedSnapshot, found: Found, *, externals: bool) -> Resul
 def includers(snapshot: LoadedSnapshot, found: Found, *, sources_only: bool) -> Result[PullIn]:
     """Gives what pulls in a header: the sure files, nearest first, and then the possible ones."""
     header = found.file
-    rows = snapshot.fetch(_Row, "pulling_in", file_id=header.file_id)
+    rows = _stored(snapshot, "pulling_in", header)
     depths = {row.label: row.depth for row in rows if row.depth}
     rows = [row for row in rows if row.kind == "source" or not sources_only]
     pull_ins = _sure(rows)
@@ -64,12 +57,16 @@ def includers(snapshot: LoadedSnapshot, found: Found, *, sources_only: bool) -> 
     return Result(pull_ins, snapshot.completeness(), notes)
 
 
-def _sure(rows: list[_Row]) -> list[PullIn]:
-    pull_ins = [PullIn(r.label, r.kind, r.depth, False) for r in rows if not r.is_possible]
-    return sorted(pull_ins, key=_nearest_first)
+def _stored(snapshot: LoadedSnapshot, query: str, file: File) -> list[PullIn]:
+    rows = snapshot.rows(query, file_id=file.file_id)
+    return [PullIn(label, kind, depth, bool(possible)) for label, kind, depth, possible in rows]
 
 
-def _possible(rows: list[_Row], chains: Chains, depths: Mapping[str, int] = {}) -> list[PullIn]:
+def _sure(rows: list[PullIn]) -> list[PullIn]:
+    return sorted((row for row in rows if not row.is_possible), key=_nearest_first)
+
+
+def _possible(rows: list[PullIn], chains: Chains, depths: Mapping[str, int] = {}) -> list[PullIn]:
     """`depths` has the length of the rest of a chain that stops at one of those files."""
     pull_ins = []
     for row in rows:

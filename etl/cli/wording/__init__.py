@@ -1,1 +1,1 @@
-"""Typed results as sentences, tables and diagrams."""
+"""The layouts that only the commands use. `etl.wording` has what they share with the report."""
