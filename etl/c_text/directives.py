@@ -17,6 +17,7 @@ from etl.records.listing import Directive, Form, Listing
 _DIRECTIVE = re.compile(r"\n[^\S\n]*+(?:#|%:)([^\n]*)")
 _KEYWORD = re.compile(r"\s*(\w*)\s*")
 _HEADER_NAME = re.compile(r'"([^"]+)"|<([^>]+)>')
+_MACRO_WITH_VALUE = re.compile(r"\s*define\s+\w++(?!\s*+1?\s*$)")
 _FLAG = re.compile(r"(\w+)(?:\s+1)?")
 # A line that does more than choose, complain or set an option, as those around a guard may.
 _SUBSTANCE = re.compile(r"\n[^\S\n]*+(?!#\s*(?:if|el|endif|pragma|error|warning))\S")
@@ -68,8 +69,12 @@ def only_directives(text: str) -> str:
 
 
 def _code_hash(code: str) -> str | None:
-    """Leaves out directives and white space: a rename often changes the guard and the includes."""
-    bare = "".join(_DIRECTIVE.sub("", code).split()).encode(errors="backslashreplace")
+    """Hashes the code and the macros with values. A rename often changes guard and includes."""
+
+    def kept(directive: re.Match[str]) -> str:
+        return directive[1] if _MACRO_WITH_VALUE.match(directive[1]) else ""
+
+    bare = "".join(_DIRECTIVE.sub(kept, code).split()).encode(errors="backslashreplace")
     return hashlib.sha256(bare).hexdigest()[:16] if bare else None
 
 

@@ -12,9 +12,13 @@ _SHORTAGES = (
     "|Cannot allocate memory|Resource temporarily unavailable|Too many open files"
     "|out of memory|Killed|Terminated|File size limit exceeded"
 )
-# A line may quote the user's code if it is indented, is a directive, or names a column.
 _MACHINE_FAULT = re.compile(
-    rf"^(?![\s#]|.*:\d+:\d+: (?:error|warning|note): ).*?: '?({_SHORTAGES})(?!.*\")", re.MULTILINE
+    rf"""
+    ^(?![\s#] | .*:\d+:\d+:[ ](?:error|warning|note):)  # such a line may quote the user's code
+    .*?:[ ]'?((?-x:{_SHORTAGES}))
+    (?![\w./]\w | .*")  # the words are not the start of a file's name, or in a string
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 
 

@@ -87,9 +87,9 @@ def _require_no_copy(
         return
     paths = _real(sorted(sources)[:_SOURCES_TO_COMPARE])
     names = [path.relative_to(root) for path in paths if path.is_relative_to(root)]
-    for copy in place.parents:
-        others = [name for name in names if os.path.realpath(copy / name) != str(root / name)]
-        if sum(os.path.isfile(copy / name) for name in others) > len(names) / 2:
+    for copy in (folder for folder in place.parents if not root.is_relative_to(folder)):
+        namesakes = (name for name in names if os.path.isfile(copy / name))
+        if sum((copy / name).resolve() != root / name for name in namesakes) > len(names) / 2:
             raise EtlError(
                 f"{database} lies in {copy}, but its commands compile the files of {root}. "
                 f"Configure the copy afresh, or give --root {root} to load the original."

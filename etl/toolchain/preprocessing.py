@@ -27,8 +27,9 @@ def preprocess(
         _run_the_rest(commands, traces, compilers, advance)
         return [traces[position] for position in range(len(commands))]
 
+    coming_keys = keys_of(commands, database, compilers)
     cache = TraceCache(database, texts or Texts(database))
-    keys = dict(enumerate(keys_of(commands, database, compilers)))
+    keys = dict(enumerate(coming_keys))
     reused = {at: trace for at, key in keys.items() if key and (trace := cache.get(key))}
     advance(len(reused))
     traces = dict(reused)

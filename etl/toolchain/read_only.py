@@ -11,6 +11,7 @@ import struct
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 # The numbers of linux/landlock.h and linux/prctl.h.
@@ -32,27 +33,28 @@ def forbid_writing(protected: Collection[str], but: Collection[str]) -> None:
     version = _version()
     rights = _WRITE_FILE | _MAKE_AND_REMOVE | _MOVE * (version >= 2) | _TRUNCATE * (version >= 3)
     ruleset = _call(_CREATE_RULESET, struct.pack("=Q", rights), 8, 0)
-    for path in [*_all_else({Path(folder).resolve() for folder in protected}), *map(Path, but)]:
+    for path in [*_all_else({Path(folder).resolve() for folder in protected}), *but]:
         with suppress(OSError):
             handle = os.open(path, os.O_PATH | os.O_NOFOLLOW)
-            allowed = rights if path.is_dir() else rights & (_WRITE_FILE | _TRUNCATE)
+            allowed = rights if os.path.isdir(path) else rights & (_WRITE_FILE | _TRUNCATE)
             _call(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", allowed, handle), 0)
             os.close(handle)
-    ctypes.CDLL(None).prctl(_SET_NO_NEW_PRIVILEGES, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+    _libc().prctl(_SET_NO_NEW_PRIVILEGES, *map(ctypes.c_ulong, (1, 0, 0, 0)))
     _call(_RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
 
 
-def _all_else(protected: set[Path]) -> Iterator[Path]:
+def _all_else(protected: set[Path]) -> Iterator[str]:
     """Landlock can only allow, so this gives all that lies beside the way to protected folders.
 
     A compiler's wrapper may well keep a cache or a log of its own somewhere.
     """
     outermost = {folder for folder in protected if protected.isdisjoint(folder.parents)}
     above = {parent for folder in outermost for parent in folder.parents}
+    on_the_way = set(map(str, above | outermost))
     for parent in above:
-        with suppress(OSError):
-            yield from set(parent.iterdir()) - above - outermost
+        with suppress(OSError), os.scandir(parent) as entries:
+            yield from {entry.path for entry in entries} - on_the_way
 
 
 def _version() -> int:
@@ -61,4 +63,9 @@ def _version() -> int:
 
 def _call(*arguments: int | bytes | None) -> int:
     words = (ctypes.c_long(word) if isinstance(word, int) else word for word in arguments)
-    return int(ctypes.CDLL(None).syscall(*words))
+    return int(_libc().syscall(*words))
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)

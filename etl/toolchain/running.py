@@ -80,7 +80,7 @@ class Compilers(ThreadPoolExecutor):
         self._environment = inherited | own
         # The ban on writing binds a thread for good, so one thread does nothing but start them.
         self._starter = ThreadPoolExecutor(1)
-        self._starter.submit(forbid_writing, protected, [str(self.folder), "/dev"]).result()
+        self._starter.submit(forbid_writing, protected, [str(self.folder), os.devnull]).result()
         self._lock = threading.Lock()
         self._jobs: set[_Job] = set()
         self._idle_guards: list[subprocess.Popen[bytes]] = []

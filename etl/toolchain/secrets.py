@@ -11,7 +11,7 @@ HIDDEN = "***"
 _SHORTEST = 4
 _WORD = re.compile(r"\w+")
 # What follows `a.c:1:2: error: `. The place before it must stay readable.
-_DIAGNOSIS = re.compile(r"(\b(?:error|warning|note): )(.*)")
+_DIAGNOSIS = re.compile(r"(\b(?:error|warning|note): )(.*)", re.IGNORECASE)
 
 
 def without_values(text: str, arguments: Sequence[str]) -> str:

@@ -6,24 +6,21 @@ No damaged command is ever run: only the readers of the database and of the outp
 import json
 import random
 import tracemalloc
-from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from etl.errors import EtlError
-from etl.extract.compiler.reading import read_build
 from etl.records.snapshot import Options
 from etl.toolchain.commands import read_commands
 from etl.toolchain.layout import find_layout
 from etl.toolchain.output import read_piece, split_pieces
 from etl.toolchain.running import Compilers, Finished
-from etl.toolchain.tracing import PREPROCESS
+from etl.toolchain.tracing import PREPROCESS, Tracer
 from etl.transform.snapshot import transform
-from etl.trials.workspace.preprocessed import read_output
 from etl.workers import Workers
 from tests.extract.test_damage import CASES, mutate
-from tests.support.compiler import both_compilers, write_build
+from tests.support.compiler import both_compilers, read, write_build
 from tests.support.maps import write_files
 
 FILES = {
@@ -41,7 +38,7 @@ def damaged(data, chance):
     return chance.choice([inserted, mutate(data, chance)])
 
 
-@pytest.mark.parametrize("name", ["c.json", "r"])
+@pytest.mark.parametrize("name", ["c.json", "r", "cfg", "Makefile"])
 def test_a_damaged_database_or_response_file(tmp_path, name):
     command = (
         "ccache cc -Xclang -include-pch -Xclang p.pch -Wp,-MD,a.d '-DA=\"b\"' @r -o a.o -c a.c"
@@ -50,8 +47,10 @@ def test_a_damaged_database_or_response_file(tmp_path, name):
         {"directory": ".", "file": "a.c", "command": command},
         {"directory": "/", "file": "b.c", "arguments": ["cc", "-include", "p.h", "-xc", "b.c"]},
         {"directory": ".", "file": "p.h", "command": "cc -c p.h", "output": "p.h.gch"},
+        {"directory": ".", "file": "c.c", "command": "cc --config ./cfg -include app -c c.c"},
     ]
     sound = {"c.json": json.dumps(entries, indent=1), "r": '-I "a b" -MF a.d\n-include x.h'}
+    sound |= {"cfg": "# why\n-I<CFGDIR>/a \\\n@r\n", "Makefile": "app.gch/c: p.h \\\n\tq.h\n"}
     write_files(tmp_path, sound)
     chance, outcomes = random.Random(0), set()
     for _ in range(CASES):
@@ -64,7 +63,7 @@ def test_a_damaged_database_or_response_file(tmp_path, name):
             outcomes.add("refused" if any(c.error for c in commands) else "read")
         except EtlError:
             outcomes.add("refused")
-    assert outcomes == {"read", "refused"}
+    assert outcomes == ({"read"} if name == "Makefile" else {"read", "refused"})
 
 
 @both_compilers
@@ -79,10 +78,10 @@ def test_damaged_output(tmp_path, monkeypatch, compiler):
     for _ in range(CASES):
         text = damaged(messages, chance).decode(errors="surrogateescape")
         finished = Finished(damaged(output, chance), text, None)
-        read_output(finished.output, lambda name: (name, True))
+        Tracer().trace_with_text(command, finished)
         monkeypatch.setattr(Compilers, "run", lambda *_, finished=finished: finished)
         try:
-            build = read_build(database, None, lambda *_: nullcontext(lambda _: None), cached=False)
+            build = read(database, cached=False)
         except EtlError:
             outcomes.add("refused")
         else:
@@ -105,7 +104,7 @@ def test_output_that_repeats_one_odd_thing_takes_no_time_to_speak_of(tmp_path, m
     output = b'# 1 "a.cpp"\n#include "a.h"\n# 1 "a.h" 1\n' + line * 50_000 + b'\n# 2 "a.cpp" 2\n'
     monkeypatch.setattr(Compilers, "run", lambda *_: Finished(output, "", None))
     try:
-        build = read_build(database, None, lambda *_: nullcontext(lambda _: None))
+        build = read(database)
     except EtlError as error:
         assert "not that of GCC or Clang" in str(error)
     else:

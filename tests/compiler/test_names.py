@@ -62,6 +62,7 @@ def test_a_checkout_that_was_copied_with_its_build_folder(etl, tmp_path, copy):
     database = f"{copy}/build/compile_commands.json"
     assert f"compile the files of {project}." in etl.refused("load", database)
     etl("load", database, "--root", project)
+    write_files(tmp_path, PROJECT)  # namesakes above the root are no copy of it
     etl("load", shutil.copy(database, "."))
     etl("load", shutil.copy(database, project))
 

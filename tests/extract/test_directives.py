@@ -156,3 +156,14 @@ def test_a_compiler_takes_a_line_exactly_when_its_condition_holds(run):
         return re.findall(r"\bh\d+", result.stdout)
 
     assert taken(flat) == taken(text) != []
+
+
+def test_the_code_hash_outlives_a_rename_and_no_other_edit():
+    def code_hash(guard, body):
+        return scan(f"#ifndef {guard}\n#define {guard} 1\n{body}\n#endif\n").code_hash
+
+    bodies = ["int a;", "int b;", "#define A 2", "#define A 10", "#define A(x) 1"]
+    hashes = [code_hash("OLD_H", body) for body in bodies]
+    assert hashes == [code_hash("NEW_H", f"// new.h\n#include <x>\n {body}") for body in bodies]
+    assert len(set(hashes) - {None}) == len(bodies)
+    assert code_hash("OLD_H", "#include <x>") is None

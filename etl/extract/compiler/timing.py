@@ -2,8 +2,10 @@
 
 import os
 import random
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,16 +67,15 @@ def _sample(alike: list[Timed], budget: float, clock: "_Clock") -> list[Timed]:
     """Times the headers of units at random until the budget is spent. Gives those units."""
     waiting = random.Random(0).sample(alike, len(alike))
     sampled: list[Timed] = []
-    jobs = clock.compilers.jobs
-    while waiting and (budget > 0 or not sampled):
-        # As many as there are jobs, or as the rest of the budget would pay for in whole.
-        count = 1 if budget < sum(map(_whole, waiting[:jobs])) else jobs
+    while waiting and budget > 0:
+        # As many as the budget pays for even if their headers take all of their time.
+        count = max(1, bisect(list(accumulate(map(_whole, waiting))), budget))
         batch, waiting = waiting[:count], waiting[count:]
         for timed, seconds in zip(batch, clock.compilers.map(clock.headers, batch), strict=True):
+            budget -= _whole(timed) if seconds is None else seconds
             if seconds is not None:
                 timed.unit.seconds = Seconds(_whole(timed), min(seconds, _whole(timed)), False)
                 sampled.append(timed)
-                budget -= seconds
     return sampled
 
 

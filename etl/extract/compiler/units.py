@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from etl.file_kinds import is_source
 from etl.records.compiler import Layout, Reading, Unit
@@ -23,7 +25,7 @@ class Units:
     """Makes the units of one build, and numbers their readings."""
 
     def __init__(self, commands: Sequence[Command], layout: Layout, texts: Texts) -> None:
-        self.readings: dict[Reading, int] = {}
+        self.readings: dict[Reading, int] = defaultdict(count().__next__)
         self._layout = layout
         self._texts = texts
         # GCC uses x.h.gch in the place of an x.h beside it, if a source includes that first.
@@ -39,10 +41,13 @@ class Units:
         unit = Unit(trace.source, self._numbered(readings), trace.forced, trace.error)
         unit.target, unit.precompiles = command.target, command.precompiles
         unit.remedy = _NVCC_REMEDY if command.error == NO_NVCC else None
-        files = [reading.file for reading in readings]
-        if (header := self._precompiled_header(command, readings[-1])) and header in files:
+        header, members = (
+            self._precompiled_header(command, readings[-1]),
+            self._members(readings[-1]),
+        )
+        files = [reading.file for reading in readings] if header or members else []
+        if header and header in files:
             unit.precompiled_header, unit.precompiled_readings = header, files.index(header) + 1
-        members = self._members(readings[-1])
         unit.members = [member for member in members if member in files]
         yield unit
         for member in members if trace.error else ():
@@ -51,8 +56,7 @@ class Units:
                 yield Unit(member, positions, [], trace.error, target=unit.target)
 
     def _numbered(self, readings: list[Reading]) -> list[int]:
-        numbers = self.readings
-        return [numbers.setdefault(reading, len(numbers)) for reading in readings]
+        return list(map(self.readings.__getitem__, readings))
 
     def _precompiled_header(self, command: Command, source: Reading) -> str | None:
         if command.precompiles:

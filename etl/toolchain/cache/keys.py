@@ -9,7 +9,7 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -32,23 +32,26 @@ class _Question(NamedTuple):
     directory: str
 
 
-def keys_of(commands: Sequence[Command], database: Path, compilers: Compilers) -> list[str | None]:
-    """Gives None for a command that cannot be run, or whose compiler gave no answer."""
+def keys_of(
+    commands: Sequence[Command], database: Path, compilers: Compilers
+) -> Iterator[str | None]:
+    """Gives None for a command that cannot be run, or whose compiler gave no answer.
+
+    The compilers start at once, and only reading the keys waits for them.
+    """
     folder = str(database.resolve().parent)
     question = cache(_question)
     asked = [
         None if c.error else question(c.arguments, c.language, c.directory, folder)
         for c in commands
     ]
-    distinct = list(set(filter(None, asked)))
-    identities = compilers.map(lambda each: _identity(each, compilers), distinct)
-    identity_of = dict(zip(distinct, identities, strict=True))
-    return [
+    answers = {each: compilers.submit(_identity, each, compilers) for each in set(asked) if each}
+    return (
         _hash(identity, c.directory, c.source, *c.arguments)
-        if each and (identity := identity_of[each])
+        if each and (identity := answers[each].result())
         else None
         for c, each in zip(commands, asked, strict=True)
-    ]
+    )
 
 
 def _question(arguments: tuple[str, ...], language: str, directory: str, folder: str) -> _Question:
