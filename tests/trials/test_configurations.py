@@ -67,9 +67,8 @@ def test_a_name_that_remains_may_have_lost_its_meaning(etl):
         ),
         "body": ("struct Log { int n; };", "struct Log;\n" + skipped % "Log log;"),
         "alias": (
-            "template <class> struct basic_text { int n; };",
-            "template <class> struct basic_text;\ntypedef basic_text<char> text;\n"
-            + skipped % "text line;",
+            "struct basic_text { int n; };",
+            "struct basic_text;\ntypedef basic_text text;\n" + skipped % "text line;",
         ),
         "call": (
             "int weigh(int);",
@@ -85,7 +84,7 @@ def test_a_name_that_remains_may_have_lost_its_meaning(etl):
     for name, (header, source) in cases.items():
         files[f"{name}.h"] = heavy(name, header)
         files[f"use_{name}.cpp"] = f'#include "{name}.h"\n{source}'
-    names = {"member": "close", "body": "Log", "alias": "", "call": "weigh", "box": "Box"}
+    names = {"member": "close", "body": "Log", "alias": "text", "call": "weigh", "box": "Box"}
     reasons = {(f"use_{case}.cpp", f"{case}.h"): f"uses {name}" for case, name in names.items()}
     assert_reasons(Project(etl, files), reasons | {("words.cpp", "spare.h"): None})
 
@@ -155,7 +154,7 @@ def test_each_change_holds_without_the_precompiled_header(etl, compiler):
 
 
 def test_files_that_the_build_leaves_out_keep_what_they_rely_on(etl):
-    names = ["dump", "windows", "broken", "optional", "debug", "spare"]
+    names = ["dump", "windows", "broken", "optional", "debug", "early", "spare"]
     files = {f"{name}_api.h": heavy(name, f"typedef int {name}_t;") for name in names}
     files["core.h"] = "".join(f'#include "{name}_api.h"\n' for name in names) + CODE
     files["main.c"] = '#include "core.h"\n'
@@ -165,6 +164,8 @@ def test_files_that_the_build_leaves_out_keep_what_they_rely_on(etl):
     (project.root / "dump.c").write_text('#include "core.h"\ndump_t n;\n')
     (project.root / "broken.c").write_text('#include "core.h"\nbroken_t n = ON_ANOTHER_SYSTEM;\n')
     (project.root / "windows.c").write_text('#include <io_w.h>\n#include "core.h"\nwindows_t n;\n')
+    early = '#include "core.h"\nearly_t n;\n#include "early_api.h"\n'
+    (project.root / "early.c").write_text(early)
     verdicts = project.load().verify("--only", "core.h")
     rows = {name: verdicts["core.h", f"{name}_api.h"] for name in names}
     assert rows.pop("spare")["verdict"] == "delete"

@@ -69,7 +69,7 @@ def test_a_sources_own_header_and_those_that_the_user_names_stay(etl):
     }
     project = Project(etl, files).load()
     listed = [row["header"] for row in etl.json("cuts", "--keep", "*.def", "--only", "span.c")]
-    assert "spare.h" in listed and "codes.def" not in listed
+    assert (listed[0], listed[-1]) == ("spare.h", "include/span.h") and "codes.def" not in listed
     assert project.outcomes("--keep", "*.def", "--only", "span.c") == {
         ("span.c", "include/span.h"): "untried",
         ("span.c", "limits.h"): "untried",

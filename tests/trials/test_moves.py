@@ -94,18 +94,36 @@ def test_changes_build_on_each_other_and_the_total_is_measured(etl):
     assert project.load().etl.rows("SELECT total_lines FROM snapshots") == [(52,)]
 
 
-def test_a_source_is_checked_again_once_it_has_the_include(etl):
+@pytest.mark.parametrize("wide", ["0", "size_1"])
+def test_each_build_of_a_source_is_checked_again_once_it_has_the_include(etl, wide):
     """There the header comes after a macro that it used to come before."""
     files = {
-        "api.h": '#include "size.h"\n#define WIDE\n' + CODE,
-        "size.h": heavy(
-            "size", "#ifdef WIDE\ntypedef long size;\n#else\ntypedef int size;\n#endif"
-        ),
-        "user.c": '#include "api.h"\nsize user;\n',
+        "api.h": '#include "size.h"\n#ifdef WANT_WIDE\n#define WIDE\n#endif\n' + CODE,
+        "size.h": heavy("size", "#ifdef WIDE\nlong size(void);\n#else\nint size(void);\n#endif"),
+        "user.c": '#include "api.h"\nint (*user)(void) = CHOSEN;\n',
         "idle.c": '#include "api.h"\nint idle;\n',
     }
-    verdict = Project(etl, files).load().verify("--only", "api.h")["api.h", "size.h"]
-    assert "`typedef int size;` becomes `typedef long size;`" in verdict["reason"]
+    project = Project(etl, files)
+    del project.commands[0]
+    for chosen in ("0", "size_1"):
+        project.add("user.c", "gcc", f"-DCHOSEN={chosen}", *["-DWANT_WIDE"] * (chosen == wide))
+    verdict = project.load().verify("--only", "api.h")["api.h", "size.h"]
+    assert "`int size(void);` becomes `long size(void);`" in verdict["reason"]
+
+
+def test_a_later_trial_sees_the_accepted_cuts_of_other_files(etl):
+    """With `big.h` still in `api.h`, the source could do without `wrapper.h`."""
+    files = {
+        "lib/api.h": '#include "big.h"\n' + CODE,
+        "lib/big.h": BIG,
+        **sources("idle", 2, "int"),
+    }
+    files["wrapper.h"] = heavy("wrapper", '#include "lib/big.h"', lines=20)
+    files["user.c"] = '#include "lib/api.h"\n#include "wrapper.h"\nstruct big user;\n'
+    project = Project(etl, files, flags=["-I../project"]).load()
+    verdicts = project.verify("--only", "api.h", "--only", "user.c")
+    assert verdicts["lib/api.h", "lib/big.h"]["verdict"] == "delete"
+    assert verdicts["user.c", "wrapper.h"]["reason"].startswith("user.c:3:12: error:")
 
 
 def test_a_source_that_refuses_an_include_does_not_get_it(etl):

@@ -61,13 +61,13 @@ def test_an_object_that_is_not_understood_must_match_byte_for_byte(flags):
     assert code_change(before, before) is None and early_use_of_streams(before)
 
 
-def test_an_unknown_kind_of_relocation_table_is_not_passed_over():
-    """Clang 19 writes tables of this kind with -Wa,--crel."""
-    data = bytearray(compiled(BOTH))
-    headers = range(int.from_bytes(data[40:48], "little"), len(data), 64)
-    kind = next(at + 4 for at in headers if data[at + 4] == 4)
-    data[kind : kind + 4] = (0x40000014).to_bytes(4, "little")
-    assert read_elf(bytes(data)) is None
+def test_relocations_of_an_unknown_layout_are_not_passed_over():
+    sound = compiled(BOTH)
+    headers = range(int.from_bytes(sound[40:48], "little"), len(sound), 64)
+    kind = next(at + 4 for at in headers if sound[at + 4] == 4)
+    compact = sound[:kind] + b"\x14\0\0\x40" + sound[kind + 4 :]  # as with Clang's -Wa,--crel
+    mips = sound[:18] + b"\x08" + sound[19:]
+    assert read_elf(sound) and not read_elf(compact) and not read_elf(mips)
 
 
 def test_a_damaged_object_is_refused_or_compared():

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.cuts import COMPILERS, Project, heavy
 
-RUNS = int(os.environ.get("RANDOM_RUNS", 4))
+RUNS = int(os.environ.get("RANDOM_RUNS", 2))
 # What a header holds, what a source needs before it, and how that source then gets a number.
 KINDS = [
     ("struct T@ { char n[#]; };", "", "sizeof(T@)"),

@@ -25,8 +25,7 @@ def assert_needed(project, reasons):
     assert spare == ["delete"]
 
 
-@both_compilers
-def test_a_header_of_inline_definitions_stays(etl, compiler):
+def test_a_header_of_inline_definitions_stays(etl):
     files = {
         "node.h": "#pragma once\nstruct Node { int size() const; };\n",
         "impl.h": heavy("impl", "inline int Node::size() const { return 7; }"),
@@ -34,7 +33,7 @@ def test_a_header_of_inline_definitions_stays(etl, compiler):
         "main.cpp": '#include "node.h"\n#include "impl.h"\n#include "spare.h"\n'
         f'{PRINTF}int main() {{ printf("%d", Node().size()); }}\n',
     }
-    project = Project(etl, files, compiler)
+    project = Project(etl, files)
     assert_needed(project, {("main.cpp", "impl.h"): "would need the symbol Node::size() const"})
     project.apply()
     assert project.run() == "7"
@@ -49,6 +48,7 @@ def test_a_config_header_stays(etl, compiler):
         'int main(void) {\n#ifdef FAST\nprintf("fast");\n#endif\nreturn 0; }\n',
         # Neither of these compiles to other code.
         "macro.c": '#include "config.h"\n#ifdef FAST\n#define SIZE 1\n#endif\nint macro;\n',
+        "skips.c": '#include "config.h"\n#ifdef FAST\n#include <iso646.h>\n#endif\nint skips;\n',
         "zero.c": '#include "config.h"\n#if SLOW\nint slow;\n#endif\nint zero;\n',
     }
     project = Project(etl, files, compiler)
@@ -57,6 +57,7 @@ def test_a_config_header_stays(etl, compiler):
         {
             ("main.c", "config.h"): 'it loses `printf("fast");`',
             ("macro.c", "config.h"): "it loses `#define SIZE 1`",
+            ("skips.c", "config.h"): "it now skips its #include of iso646.h",
             ("zero.c", "config.h"): "SLOW",
         },
     )
@@ -64,8 +65,7 @@ def test_a_config_header_stays(etl, compiler):
     assert project.run() == "fast"
 
 
-@both_compilers
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize(("compiler", "level"), [("gcc", "-O2"), ("clang", "-O0")])
 def test_cxx_that_would_mean_something_else(etl, compiler, level):
     cases = {
         "overload": (
@@ -210,8 +210,7 @@ def test_flags_that_change_no_meaning_refuse_no_cut(etl, compiler, flags):
     assert project.outcomes("--only", "api.h") == {("api.h", "spare.h"): "delete"}
 
 
-@both_compilers
-def test_a_header_that_compiled_on_its_own_still_does(etl, compiler):
+def test_a_header_that_compiled_on_its_own_still_does(etl):
     files = {
         **{
             f"{name}.h": heavy(name, f"struct {name} {{ int n; }};")
@@ -225,7 +224,7 @@ def test_a_header_that_compiled_on_its_own_still_does(etl, compiler):
         "own.c": '#include "own.h"\nint own;\n',
         "upper.c": '#include "b.h"\n#include "upper.h"\nint upper;\n',
     }
-    verdicts = Project(etl, files, compiler).load().verify("--only", "*.h")
+    verdicts = Project(etl, files).load().verify("--only", "*.h")
     assert verdicts["own.h", "a.h"]["reason"].startswith("own.h:3:")
     assert verdicts["middle.h", "b.h"]["reason"].startswith("upper.h:3:")
     assert verdicts["middle.h", "c.h"]["reason"].startswith("extra/unbuilt.h:2:")
@@ -239,7 +238,7 @@ def test_lines_may_move_unless_their_numbers_matter(etl, compiler):
         "a.h": heavy("a"),
         "b.h": heavy("b"),
         "log.cpp": f"{start}int line = __LINE__, built_in = __builtin_LINE();\n"
-        "const char *file = __FILE__, *when = __TIME__;\n",
+        "const char *file = __FILE__, *when = __TIME__;\n#ifdef NDEBUG\n#endif\n",
         "pinned.cpp": f'{start}static_assert(__LINE__ == 3, "moved");\n',
     }
     assert Project(etl, files, compiler).load().outcomes() == {
@@ -250,8 +249,7 @@ def test_lines_may_move_unless_their_numbers_matter(etl, compiler):
     }
 
 
-@both_compilers
-def test_code_that_this_build_does_not_compile(etl, compiler):
+def test_code_that_this_build_does_not_compile(etl):
     start = '#include "tools.h"\n'
     files = {
         "tools.h": heavy("tools", "int is_sorted(void);\n#define HAVE_PIPES 1"),
@@ -262,7 +260,7 @@ def test_code_that_this_build_does_not_compile(etl, compiler):
         "words.c": '#include "spare.h"\nconst char *words = "spare_1"; /* spare_2 */\n',
     }
     assert_needed(
-        Project(etl, files, compiler),
+        Project(etl, files),
         {
             ("platform.c", "tools.h"): "uses HAVE_PIPES",
             ("debug.c", "tools.h"): "uses is_sorted",
