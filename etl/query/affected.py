@@ -20,7 +20,7 @@ def affected(snapshot: LoadedSnapshot, paths: Iterable[str]) -> Affected:
     """Takes paths as git gives them. A source is affected if compiling it may read one."""
     files = all_files(snapshot)
     finder, dependents = ChangedFiles(snapshot, files), _Dependents(snapshot, files)
-    changes = [finder.change_at(path) for path in dict.fromkeys(paths)]
+    changes = [finder.change_at(path) for path in dict.fromkeys(paths) if path]
     reached = dependents.of(file for change in changes for file in change.files)
     doubted = dependents.of(dependents.with_unknown_inputs) if changes else set()
     sources = [f for f in files if f.kind == "source" and (f in reached or f in doubted)]

@@ -94,9 +94,9 @@ class ChangedFiles:
         return [file for file in externals if has_tail(path.lower(), _ending(file.label))]
 
     def _made_from(self, path: str) -> list[File]:
-        """Gives what a build may make of it: config.h of config.h.in, msg.pb.h, or a copy."""
+        """Gives what a build may make of it: a copy, config.h of config.h.in, or msg.pb.h."""
         stem, ending = posixpath.splitext(path)
-        if is_c_family(path):
+        if is_c_family(path) and self._at(path):
             return [file for file in self._namesakes(path) if self._is_generated(file)]
         filled_in = self._namesakes(stem) if ending in TEMPLATE_ENDINGS else []
         return filled_in + self._generated_by_stem.get(_stem(path), [])

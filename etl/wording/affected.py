@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from etl.file_kinds import is_c_family
+from etl.file_kinds import TEMPLATE_ENDINGS, is_c_family
 from etl.phrases import counted, some
 from etl.query.affected import Affected
 from etl.query.caveats import FilesMayBeMissing, SnapshotInDoubt, about_snapshot, about_sources
@@ -52,8 +52,14 @@ def _about_paths(changes: list[Change], snapshot: str) -> Iterator[str]:
                 f"Snapshot {snapshot} has no file {change.typed}. It may be new, not built, or a "
                 "link. Only sources that look for such a name are listed for it."
             )
-    if untraced := [c.typed for c in lacking if not is_c_family(c.typed) and not c.naming]:
+    if untraced := [change.typed for change in lacking if not _is_traced(change)]:
         yield (
             f"Cannot be traced: {some(untraced, _MOST_NAMED)}. If the build makes "
             "code or flags from such a path, more sources may need a rebuild."
         )
+
+
+def _is_traced(change: Change) -> bool:
+    """Whether the path is code, a name that code looks for, or the template of a known header."""
+    is_template = change.typed.endswith(TEMPLATE_ENDINGS) and change.guessed
+    return bool(is_c_family(change.typed) or change.naming or is_template)

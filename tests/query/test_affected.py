@@ -115,6 +115,8 @@ def test_a_path_that_is_no_file_of_the_snapshot_can_still_change_a_build(etl, da
         "inc/sdk": "folder_link",
         "version.h.in": "template",
         "proto/msg.proto": "template",
+        "proto/msg.in.h": "template",
+        "": "",
         "inc/stddef.h": "hidden",
         "net/options.h": "net/net",
         "options.h": "top",
@@ -125,7 +127,8 @@ def test_a_path_that_is_no_file_of_the_snapshot_can_still_change_a_build(etl, da
         "docs/lib.md": "",
     }
     assert listed(etl, changes) == changes
-    notes = etl.attempt("affected", "net/options.h", "proto/msg.proto", "CMakeLists.txt").err
+    paths = ["net/options.h", "proto/msg.proto", "version.h.in", "CMakeLists.txt"]
+    notes = etl.attempt("affected", *paths).err
     assert "has no file net/options.h" in notes
     assert "Cannot be traced: proto/msg.proto, CMakeLists.txt." in notes
     assert "does not show" not in notes
