@@ -16,6 +16,7 @@ import subprocess
 import tempfile
 import time
 import uuid
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -128,6 +129,16 @@ def against_other_ways(database: Path, scratch: str, runs: int) -> None:
         compare(f"etl load / {name}", load, scan, runs)
 
 
+def against_another_version(program: str, database: Path, scratch: str, runs: int) -> None:
+    """Prints the time of a first load over that of another installation's."""
+
+    def other() -> None:
+        words = [program, *map(str, _loading(database, scratch))]
+        subprocess.run(words, capture_output=True, check=True)
+
+    compare(f"etl load / {program}", lambda: etl(*_loading(database, scratch)), other, runs)
+
+
 def reloading(database: Path, scratch: str, runs: int) -> None:
     """Prints the time of clang-scan-deps over that of a reload after an edit to one source.
 
@@ -178,9 +189,16 @@ def scaling(sources: int, scratch: str) -> None:
 @click.option("--scale", is_flag=True, help="Compare with ten times the sources instead.")
 @click.option("--reload", is_flag=True, help="Time a reload after one edit instead.")
 @click.option("--free-compiler", is_flag=True, help="Time a load without the compiler's part.")
+@click.option("--against", help="Compare a first load with that of this `etl` program instead.")
 @click.option("--runs", default=3, show_default=True)
 def main(
-    database: Path | None, sources: int, scale: bool, reload: bool, free_compiler: bool, runs: int
+    database: Path | None,
+    sources: int,
+    scale: bool,
+    reload: bool,
+    free_compiler: bool,
+    against: str | None,
+    runs: int,
 ) -> None:
     """Prints the speed figures of a load from the compiler."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -189,7 +207,8 @@ def main(
         elif free_compiler:
             own_cost(sources, scratch)
         else:
-            measure = reloading if reload else against_other_ways
+            measure: Callable[[Path, str, int], None] = reloading if reload else against_other_ways
+            measure = partial(against_another_version, against) if against else measure
             measure(database or write_build(sources, Path(scratch)), scratch, runs)
 
 

@@ -37,7 +37,7 @@ def preprocess(
         _run_the_rest(commands, traces, compilers, advance)
     finally:  # after Ctrl-C, the next load goes on from here
         new = sorted(traces.keys() - reused.keys())
-        cache.put((key, commands[at], traces[at]) for at in new if (key := keys[at]))
+        cache.put([(key, commands[at], traces[at]) for at in new if (key := keys[at])])
         cache.save()
     return [traces[position] for position in range(len(commands))]
 
