@@ -74,6 +74,12 @@ def test_a_name_that_remains_may_have_lost_its_meaning(etl):
             "int weigh(int);",
             "template <class T> int total(T item) { return weigh(item); }\n",
         ),
+        "overload": ("int pick(int);", "int pick(long);\n" + skipped % "int n = pick(0);"),
+        "using": (
+            "namespace n { struct Id; }\nusing n::Id;",
+            "namespace n { struct Id {}; }\n" + skipped % "Id id;",
+        ),
+        "lambda": ("int scale(int);", "static auto twice = [](auto n) { return scale(n); };\n"),
         "box": (
             "template <class T> struct Box { T item; };",
             "template <class> struct Box;\ntemplate <class T> struct Shelf { Box<T> box; };\n",
@@ -85,6 +91,7 @@ def test_a_name_that_remains_may_have_lost_its_meaning(etl):
         files[f"{name}.h"] = heavy(name, header)
         files[f"use_{name}.cpp"] = f'#include "{name}.h"\n{source}'
     names = {"member": "close", "body": "Log", "alias": "text", "call": "weigh", "box": "Box"}
+    names |= {"overload": "pick", "using": "Id", "lambda": "scale"}
     reasons = {(f"use_{case}.cpp", f"{case}.h"): f"uses {name}" for case, name in names.items()}
     assert_reasons(Project(etl, files), reasons | {("words.cpp", "spare.h"): None})
 
@@ -128,12 +135,12 @@ def test_a_header_keeps_the_definitions_of_its_templates(etl):
 def test_each_change_holds_with_ndebug_on_and_off(etl, compiler, flag, test, remark):
     """No word is lost, so only the other build's object shows it."""
     files = {
-        "exact.h": heavy("exact", "int pick(int);"),
+        "packed.h": heavy("packed", "#pragma pack(1)"),
         "spare.h": heavy("spare"),
-        "main.cpp": '#include "exact.h"\n#include "spare.h"\nint pick(long);\n'
-        f"#{test} NDEBUG\nint audit() {{ return pick(0); }}\n#endif\n",
+        "main.cpp": '#include "packed.h"\n#include "spare.h"\n'
+        f"#{test} NDEBUG\nstruct Log {{ char c; int n; }} last;\n#endif\n",
     }
-    reasons = {("main.cpp", "exact.h"): f"(compiling main.cpp, {remark})"}
+    reasons = {("main.cpp", "packed.h"): f"(compiling main.cpp, {remark})"}
     assert_reasons(Project(etl, files, compiler, [flag]), reasons | {("main.cpp", "spare.h"): None})
 
 

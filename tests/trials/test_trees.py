@@ -143,3 +143,10 @@ def test_a_flag_that_nobody_knows_writes_in_the_copy_alone(etl, folder):
     (project.build / "log").write_text("old")
     project.commands[0][:1] = [str(script), f"--log={folder.format(root=project.root)}log"]
     assert in_api(project) == EXPECTED
+
+
+def test_the_copy_may_lie_inside_the_project(etl, monkeypatch):
+    project = Project(etl, FILES, flags=["-I../project/include"])
+    (project.root / "tmp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(project.root / "tmp"))
+    assert in_api(project) == EXPECTED

@@ -21,6 +21,8 @@ _VALUE_OR_BASES = re.compile(r"=[^,{]*|(?<!:):(?!:)[^{]*")
 _DECLARED = re.compile(r"\b([A-Za-z_]\w*)\s*@?\s*(?:final\s*)?(?=[(\[,{]|$)")
 _FUNCTION_OR_SPECIALISATION = re.compile(r"\b([A-Za-z_]\w*)\s*(?:@?\s*\(|@\s*\{)")
 _OWNER_OF_MEMBER = re.compile(r"\b(\w+)\s*@?\s*::\s*~?(?:operator\b|\w+\s*(?:\(|$))")
+_FUNCTION_TEMPLATE = re.compile(r"template\s*@.*\(", re.DOTALL)
+_USING = re.compile(r"using\b[^=]*$")
 _ALIAS = re.compile(r"\btypedef\b|\busing\s+\w+\s*=")
 
 
@@ -32,6 +34,9 @@ class Declarations(NamedTuple):
     declared: Set[str]  # outside any class or function
     defined: Set[str]  # those of them that have a body
     completed: Set[str]  # functions with a body, and classes that get a member or a variant
+    # Those that a use may pick although the name has another meaning too: plain functions,
+    # specialisations, and names that `using` brings in.
+    overloads: Set[str]
     aliases: Mapping[str, Set[str]]  # the words that each typedef stands for
 
 
@@ -44,20 +49,28 @@ def declarations_in(code: bytes) -> Declarations:
     declared: set[str] = set()
     defined: set[str] = set()
     completed: set[str] = set()
+    overloads: set[str] = set()
     aliases: dict[str, Set[str]] = {}
     for statement in statements(_FUNCTION_POINTER.sub(r" \1 ", text)):
         head = _VALUE_OR_BASES.sub("", _without_template_arguments(statement))
         names = words_of(" ".join(_DECLARED.findall(head)))
         declared |= names
-        owners = [] if "using" in head.split() else _OWNER_OF_MEMBER.findall(head)
-        completed.update(owners)
+        if _USING.match(statement):
+            overloads |= names
+        elif owners := _OWNER_OF_MEMBER.findall(head):
+            completed.update(owners)
+        elif found := names.intersection(_FUNCTION_OR_SPECIALISATION.findall(head)):
+            if head.endswith("{}"):
+                completed |= found
+            if not _FUNCTION_TEMPLATE.match(head):
+                overloads |= found
         if head.endswith("{}"):
             defined |= names
-            if not owners:
-                completed.update(names.intersection(_FUNCTION_OR_SPECIALISATION.findall(head)))
         elif _ALIAS.search(statement):
             aliases |= dict.fromkeys(names, words_of(statement))
-    return Declarations(words_of(text) | macros, macros, declared, defined, completed, aliases)
+    return Declarations(
+        words_of(text) | macros, macros, declared, defined, completed, overloads, aliases
+    )
 
 
 def statements(code: str) -> Iterator[str]:

@@ -81,7 +81,10 @@ class NameCheck:
         # A macro of the project counts even if it stays defined: the remaining code may only give
         # it a default.
         macros = _union(_found(_MAY_DEFINE, self._text_of(p)) for p in self._in_other_builds(own))
-        return loss._replace(offered=loss.offered | system | macros)
+        # So does a name that remains but loses an overload, as `abs` does without <cmath>.
+        overloads = _union(n.overloads for n in _declarations(self._before, self._gone_files))
+        overloads |= _union(names.completed for names in _declarations(self._before, own))
+        return loss._replace(offered=loss.offered | system | macros | overloads)
 
     def _in_other_builds(self, paths: Set[str]) -> set[str]:
         """These files, what they are made from or replaced with, and what only they may include."""

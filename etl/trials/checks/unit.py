@@ -127,7 +127,8 @@ class Checks:
             return self._in_unit(unit, f"{label(objection[0])} {objection[1]}")
         if unit.kind == "header" and (name := names.lost_definition()):
             return Failure(f"{label(unit.path)} would still declare {name}, but lose a definition")
-        is_unjudged = not compiled and self._may_differ(unit, before, after)
+        is_borrowed = unit.kind in ("header", "unbuilt")
+        is_unjudged = is_borrowed and not compiled and self._may_differ(unit, before, after)
         if is_unjudged and (used := names.loss.used_in(words_in(self._text(unit.path)))):
             reason = f"{label(unit.path)} uses {min(used)}, and does not compile here"
             return self._in_unit(unit, reason)

@@ -28,7 +28,14 @@ _WORD = re.compile(r"\b[A-Za-z_]\w*")
 _MEMBER = re.compile(r"(?:\.|->)\s*([A-Za-z_]\w*)")
 _LITERAL = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.[^'\n]{0,8})'""")
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)(.*)", re.MULTILINE)
-_TEMPLATE_OR_BRACE = re.compile(r"\btemplate\s*<|[{};]")
+# A parameter of the type `auto` makes a template too, but a variable in a loop's head does not.
+_TEMPLATE_OR_END = re.compile(
+    r"""\b(?:for|if|while|switch)\s*\(
+    | (?P<template>\btemplate\s*< | [(,]\s*(?:[\w:]+\s+){0,2}auto\b)
+    | (?P<end>[{};])""",
+    re.VERBOSE,
+)
+_GOES_ON = re.compile(r"\s*[{,]")
 
 
 class Words(NamedTuple):
@@ -92,15 +99,13 @@ def words_of(code: str) -> frozenset[str]:
 def _templates(code: str) -> Iterator[str]:
     """The text of each template. Most of it is checked only once something instantiates it."""
     start, depth = None, 0
-    for token in _TEMPLATE_OR_BRACE.finditer(code):
-        if token[0].startswith("template"):
+    for token in _TEMPLATE_OR_END.finditer(code):
+        if token["template"]:
             start = token.start() if start is None else start
-        elif start is not None:
+        elif token["end"] and start is not None:
             depth += (token[0] == "{") - (token[0] == "}")
             # A constructor's body can follow braces that only initialise a member.
-            if depth <= 0 and not code[token.end() : token.end() + 80].lstrip().startswith(
-                ("{", ",")
-            ):
+            if depth <= 0 and not _GOES_ON.match(code, token.end()):
                 yield code[start : token.end()]
                 start, depth = None, 0
     if start is not None:

@@ -75,7 +75,7 @@ class Tree:
     def _included(self, path: str) -> set[str]:
         found = set()
         for name, beside in _includes_in(path):
-            found |= {beside} if beside else self._by_name.get(name, set())
+            found |= {beside} if beside else self.namesakes(name) | self.templates(name)
         return found
 
     @cached_property
