@@ -84,7 +84,7 @@ CMAKE_FILES = {
     "big.h": header("big", 1000, "deep.h", "wanted.h"),
     "deep.h": header("deep", 200),
     "wanted.h": header("wanted", 50),
-    "small.h": header("small", 10),
+    "small.h": header("small", 10, "wanted.h"),
     "a.c": '#include "big.h"\n#include "small.h"\nint a;\n',
     "b.c": '#include "wanted.h"\n#include "big.h"\n#include "small.h"\nint b;\n',
     "c.c": '#include "wanted.h"\nint c;\n',
@@ -114,7 +114,8 @@ def test_a_precompiled_header_counts_once(etl):
     assert (saved["a.c big.h"], saved["a.c small.h"], saved["big.h deep.h"]) == (0, 10, 200)
     assert saved["big.h wanted.h"] == 0  # it would go out once, and come back in b.c and c.c
     impact = figures(etl, "SELECT header, total_lines, brought_lines FROM header_impact")
-    assert (impact["big.h"], impact["small.h"]) == ((1000, 1250), (20, 20))
+    assert impact["big.h"] == (1000, 1250)
+    assert impact["small.h"] == (20, 20)  # without wanted.h, which comes precompiled
 
 
 @pytest.mark.parametrize("has_builder", [True, False])

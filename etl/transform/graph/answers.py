@@ -57,7 +57,7 @@ class Answers:
     def brought(self) -> Brought:
         """Gives what each header brings, over all sources."""
         if self.facts.compilation:
-            return Brought._make(self._sums.brought.clip(0))
+            return Brought._make(self._sums.brought)
         totals = self.totals()  # without a compiler a header is the same in every source
         sources = totals.sources.astype(np.float64)
         return Brought(sources * totals.lines, sources * totals.project_lines, sources * 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from etl.records.arrays import NONE, Floats, Ints
-from etl.transform.graph.digraph import among, find, pack, sums_at
+from etl.transform.graph.digraph import find, pack, sums_at
 from etl.transform.graph.include_graph import IncludeGraph
 from etl.transform.graph.walks import Steps, Visits
 
@@ -20,8 +20,7 @@ def charged_lines(graph: IncludeGraph, visits: Visits, steps: Steps, lines: Ints
     while not np.array_equal(entries, higher := entries[entries]):
         entries = higher
 
-    is_parsed = is_external & ~among(visits.packed(), graph.spared)
-    amounts = lines * is_parsed * graph.parse_counts[visits.starts].clip(0)
+    amounts = lines * is_external * graph.parse_counts[visits.starts]
     by_entry = sums_at(entries, amounts, len(entries))
     charged = np.flatnonzero(by_entry)
     ends = pack(visits.files[parents[charged]], visits.files[charged])

@@ -6,7 +6,7 @@ import numpy as np
 
 from etl.records.arrays import NONE, Flags, Floats, Ints
 from etl.transform.facts import NO_EDGES, Facts, Parses
-from etl.transform.graph.digraph import as_edges, find, flags, pack, union, unpack
+from etl.transform.graph.digraph import among, as_edges, find, flags, pack, union, unpack
 from etl.transform.graph.walks import Visits, Walker
 
 
@@ -52,6 +52,14 @@ class IncludeGraph(NamedTuple):
         headers = (visits.depths != 0).astype(np.int64)
         in_project = ~self.is_external[visits.files]
         return Costs(headers, headers * in_project, lines, lines * in_project)
+
+    def parsed(self, visits: Visits, lines: Ints) -> Ints:
+        """Takes the visits' lines, and gives them with 0 for those that come precompiled.
+
+        A precompiled header's own minus in `parse_counts` is then not needed, and gets 0 too.
+        """
+        is_refund = (self.parse_counts < 0) | (self.seconds_per_line < 0)
+        return np.where(among(visits.packed(), self.spared) | is_refund[visits.starts], 0, lines)
 
 
 def include_graph(facts: Facts) -> IncludeGraph:

@@ -61,6 +61,7 @@ def work_out(graph: IncludeGraph, prices: Pricing, heights: Ints | None, files: 
         steps = (wider or walker).steps(sources, priced)
         sums.saved += savings(graph, prices, priced, steps, visits)
         if heights is not None:  # a compiler leaves no include unseen, so `priced` is `visits`
+            lines = graph.parsed(visits, lines)
             sums.brought += brought(graph, heights, visits, steps, lines)
             sums.charged += charged_lines(graph, visits, steps, lines)
 
