@@ -10,8 +10,6 @@ WITH leftovers AS NOT MATERIALIZED (
         files.name,
         files.path,
         files.page_key,
-        files.kind,
-        files.code_hash,
         files.kind = 'external' AS is_external
     FROM files
     INNER JOIN snapshots AS others ON files.snapshot_id != others.snapshot_id
@@ -41,27 +39,6 @@ candidates AS NOT MATERIALIZED (
             AND olds.other_snapshot_id = news.snapshot_id
             AND olds.snapshot_id = news.other_snapshot_id
     WHERE coalesce(olds.path = news.path, NOT olds.is_external)
-),
-
--- The leftovers that have code, and no candidate.
-movers AS NOT MATERIALIZED (
-    SELECT
-        snapshot_id,
-        other_snapshot_id,
-        label,
-        kind,
-        code_hash
-    FROM leftovers
-    WHERE
-        code_hash IS NOT NULL
-        AND NOT EXISTS (
-            SELECT 1 FROM files AS namesakes
-            WHERE
-                namesakes.name = leftovers.name
-                AND namesakes.snapshot_id = leftovers.other_snapshot_id
-                AND namesakes.kind != 'external'
-                AND coalesce(namesakes.path = leftovers.path, TRUE)
-        )
 )
 
 SELECT
@@ -102,19 +79,24 @@ WHERE
             AND rivals.is_sure >= candidates.is_sure
     )
 UNION ALL
+-- Among the files that have no match or candidate above, just one on each side has this code.
 SELECT
-    old_snapshots.name AS old_snapshot,
-    new_snapshots.name AS new_snapshot,
-    min(olds.label) AS old_file,
-    min(news.label) AS new_file
-FROM movers AS olds
-INNER JOIN movers AS news
-    ON
-        olds.code_hash = news.code_hash
-        AND olds.kind = news.kind
-        AND olds.other_snapshot_id = news.snapshot_id
-        AND olds.snapshot_id = news.other_snapshot_id
-INNER JOIN snapshots AS old_snapshots ON olds.snapshot_id = old_snapshots.snapshot_id
-INNER JOIN snapshots AS new_snapshots ON news.snapshot_id = new_snapshots.snapshot_id
-GROUP BY old_snapshots.name, new_snapshots.name, olds.code_hash, olds.kind
-HAVING count(*) = 1
+    olds.name AS old_snapshot,
+    news.name AS new_snapshot,
+    min(files.label) FILTER (WHERE files.snapshot_id = olds.snapshot_id) AS old_file,
+    min(files.label) FILTER (WHERE files.snapshot_id = news.snapshot_id) AS new_file
+FROM snapshots AS olds
+CROSS JOIN snapshots AS news
+INNER JOIN files ON files.snapshot_id IN (olds.snapshot_id, news.snapshot_id)
+WHERE
+    files.code_hash IS NOT NULL
+    AND NOT EXISTS (
+        SELECT 1 FROM files AS namesakes
+        WHERE
+            namesakes.name = files.name
+            AND namesakes.snapshot_id = olds.snapshot_id + news.snapshot_id - files.snapshot_id
+            AND namesakes.kind != 'external'
+            AND (namesakes.label = files.label OR coalesce(namesakes.path = files.path, TRUE))
+    )
+GROUP BY olds.name, news.name, files.code_hash, files.kind
+HAVING count(*) = 2 AND count(DISTINCT files.snapshot_id) = 2
