@@ -122,7 +122,7 @@ class Blame:
         gained = after ^ kept
         unexplained = gained & self._counted
         own_includes = self._graph.includes(file)
-        own = self._graph.seen_from(self._graph.files[file]) if unexplained else self._graph
+        own = None  # the file's own graph, which takes a query
         while unexplained:
             # No other unexplained header brings along the one with the highest number.
             number = unexplained.bit_length() - 1
@@ -130,7 +130,9 @@ class Blame:
             includers = [file] if header in own_includes else []
             if kept_includers := self._includers_of(header) & kept:
                 includers += self._numbering.members(kept_includers)
-            if own is not self._graph:
+            # An include that is the only way to the header is surely taken.
+            if includers and len(self._includers[header]) + (header in own_includes) > 1:
+                own = own or self._graph.seen_from(self._graph.files[file])
                 includers = [other for other in includers if header in own.includes(other)]
             if includers:
                 brought = self._after.brought_by(header)
