@@ -111,7 +111,10 @@ CASES = {
     ),
     "totals_by_snapshot": (
         {},
-        [("new", 6, 0, 2, 7, 5, "doxygen", 15, 0), ("old", 6, 0, 3, 6, 3, "doxygen", 13, 0)],
+        [
+            ("new", 6, 0, 2, 7, 5, "doxygen", 15, 0, None, None),
+            ("old", 6, 0, 3, 6, 3, "doxygen", 13, 0, None, None),
+        ],
     ),
     "ways_to_a_header": (
         {"snapshot": "new", "file": "lib/api.h", "header": "lib/util.h"},
@@ -210,6 +213,8 @@ def test_targets_seconds_and_churn(etl, database, tmp_path):
     targets = sorted(recipe(etl, "cost_by_target", *columns))
     assert [row[:3] for row in targets] == [("app", 2, 24), ("lib", 1, 10)]
     assert sum(row[3] for row in targets) == whole
+    assert recipe(etl, "totals_by_snapshot", "compiled_lines", "compile_seconds") == [(34, whole)]
+    assert "are estimates" in etl("sql", *options("headers_that_bring_most"))
     rebuilds = recipe(etl, "headers_that_rebuild_most", "header", "rebuild_seconds")
     assert rebuilds == [("cold.h", whole), ("hot.h", pytest.approx(seconds["a.c"], abs=0.01))]
     assert sorted(recipe(etl, "headers_with_most_churn", "header", "change_count", "churn")) == [

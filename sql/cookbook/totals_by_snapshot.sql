@@ -9,7 +9,9 @@ SELECT
     max(summary.header_count) AS largest_header_count,
     snapshots.input_kind,
     snapshots.total_lines,
-    snapshots.conditional_file_count
+    snapshots.conditional_file_count,
+    snapshots.compiled_lines,
+    snapshots.compile_seconds
 FROM snapshots
 INNER JOIN file_summary AS summary ON snapshots.name = summary.snapshot
 GROUP BY snapshots.snapshot_id

@@ -220,6 +220,8 @@ def _in_one(
     if lacking := [need for need in _NEEDS.get(recipe.name, ()) if not _has(snapshot, need)]:
         return RecipeAnswer(table.columns, [], [Lacks(snapshot.name, lacking[0])])
     doubts += _about_lines(snapshot, recipe)
+    if re.search("(brought|saved)_seconds", recipe.statement):
+        doubts += caveats.about_estimated_seconds(snapshot, externals=True)
     return RecipeAnswer(*table, [c if is_alone else InSnapshot(snapshot.name, c) for c in doubts])
 
 
