@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from etl.phrases import some
 from etl.query.caveats import Caveat, FilesMayBeMissing, SnapshotInDoubt
-from etl.query.sql.recipes import (
+from etl.query.sql.recipe_caveats import (
     CannotAnswer,
     ComparedWithItself,
     InSnapshot,

@@ -6,8 +6,7 @@ On its own, a query gives no rows for a mistyped name, and that reads like an an
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from etl.database import bundled_sql
 from etl.database.reading import Session, Table
@@ -17,27 +16,16 @@ from etl.query.caveats import Caveat
 from etl.query.files import file_completeness
 from etl.query.measures import Measure, Scale
 from etl.query.snapshot import Completeness, LoadedSnapshot, least_sure, list_snapshots
+from etl.query.sql.recipe_caveats import (
+    CannotAnswer,
+    ComparedWithItself,
+    InSnapshot,
+    RecipeCaveat,
+    lack_of,
+)
 
 # Every parameter that a recipe may have, in the order in which to ask for them.
 PARAMETERS = ("snapshot", "old", "new", "file", "header", "directory")
-
-Need: TypeAlias = Literal[
-    "sources", "unread headers", "brought lines", "units", "seconds", "changes"
-]
-# What a snapshot must have, or the recipe gives no rows whatever the project is like.
-_NEEDS: dict[str, tuple[Need, ...]] = {
-    "best_cuts_in_a_directory": ("sources",),
-    "cost_by_target": ("units",),
-    "headers_nobody_includes": ("unread headers",),
-    "headers_that_bring_most": ("sources", "brought lines"),
-    "headers_that_rebuild_most": ("sources",),
-    "headers_with_most_churn": ("changes",),
-    "headers_worth_splitting": ("sources",),
-    "heaviest_sources": ("sources",),
-    "precompiled_header_candidates": ("sources",),
-    "slowest_sources": ("seconds",),
-    "sources_to_rebuild": ("sources",),
-}
 
 
 class Recipe(NamedTuple):
@@ -70,40 +58,6 @@ class BadParameterError(EtlError):
     def __init__(self, parameter: str, error: EtlError) -> None:
         super().__init__(str(error), error.choices)
         self.parameter = parameter
-
-
-@dataclass(frozen=True)
-class InSnapshot:
-    """A caveat that holds for one of several snapshots that were asked."""
-
-    snapshot: str
-    caveat: Caveat
-
-
-@dataclass(frozen=True)
-class Lacks:
-    """The snapshot gives no rows, because it lacks what the recipe needs."""
-
-    snapshot: str
-    need: Need
-
-
-@dataclass(frozen=True)
-class CannotAnswer:
-    """One of several snapshots is left out, as a name that was typed does not suit it."""
-
-    snapshot: str
-    error: BadParameterError
-
-
-@dataclass(frozen=True)
-class ComparedWithItself:
-    """A diff has the same snapshot on both sides."""
-
-    snapshot: str
-
-
-RecipeCaveat: TypeAlias = Caveat | InSnapshot | Lacks | CannotAnswer | ComparedWithItself
 
 
 class RecipeAnswer(NamedTuple):
@@ -217,24 +171,12 @@ def _in_one(
         with _blaming("directory"):
             values["directory"] = names.find_directory(snapshot, typed["directory"])
     table = _with_completeness(snapshot.session.run(recipe.statement, **values), completeness)
-    if lacking := [need for need in _NEEDS.get(recipe.name, ()) if not _has(snapshot, need)]:
-        return RecipeAnswer(table.columns, [], [Lacks(snapshot.name, lacking[0])])
+    if lack := lack_of(snapshot, recipe.name):
+        return RecipeAnswer(table.columns, [], [lack])
     doubts += _about_lines(snapshot, recipe)
     if re.search("(brought|saved)_seconds", recipe.statement):
         doubts += caveats.about_estimated_seconds(snapshot, externals=True)
     return RecipeAnswer(*table, [c if is_alone else InSnapshot(snapshot.name, c) for c in doubts])
-
-
-def _has(snapshot: LoadedSnapshot, need: Need) -> bool:
-    knows = snapshot.knows
-    return {
-        "sources": snapshot.totals.source_count > 0,
-        "unread headers": not knows.each_source,
-        "brought lines": knows.brought_lines,
-        "units": knows.units,
-        "seconds": knows.seconds,
-        "changes": knows.changes,
-    }[need]
 
 
 def _snapshot(session: Session, parameter: str, name: str) -> LoadedSnapshot:
