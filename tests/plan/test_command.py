@@ -160,3 +160,26 @@ def test_ctrl_c_keeps_what_is_proved(etl):
     assert "Interrupted. The plan has the 2 sources proved so far." in done.stdout
     assert "a.c b.c" in Path("plan.cmake").read_text()
     assert "d.c" not in Path("plan.cmake").read_text()
+
+
+@pytest.mark.parametrize(("generator", "compiler"), [("Ninja", "clang"), ("Unix Makefiles", "gcc")])
+@pytest.mark.usefixtures("precompiling_pays")
+def test_programs_share_a_header_unless_a_target_waits_for_them(etl, generator, compiler):
+    names = ["one", "two", "three", "tool"]
+    files = {f"{name}.c": '#include "zero.h"\nint main(void) { return zero; }\n' for name in names}
+    files |= {"zero.h": "#pragma once\nenum { zero };\n", "part.c": "int part;\n"}
+    targets = "".join(f"add_executable({name} {name}.c)\n" for name in names)
+    targets += """
+        add_custom_command(OUTPUT made.h COMMAND tool COMMAND touch made.h)
+        add_library(part part.c made.h)
+        foreach(name one two three)
+          target_link_libraries(${name} part)
+        endforeach()
+    """
+    project = CMakeProject(etl, files, targets, compiler, generator)
+    project.load()
+    rows, _ = project.plan()
+    assert {row["target"] for row in rows if row["precompiled_headers"]} == set(names[:3])
+    project.follow_plan()
+    assert project.run(*names) == [""] * 4
+    assert len(list(project.build.rglob("cmake_pch.h.?ch"))) == 1

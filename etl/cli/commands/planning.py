@@ -5,7 +5,6 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from pathlib import Path
 
 from etl.cli.long_runs import INTERRUPTED_STATUS, say, show_status, stopping_gently
 from etl.cli.output import Output, is_for_people
@@ -51,7 +50,7 @@ def planned(request: Request, file_name: str | None, form: str) -> Output:
 
 
 def _cmake_sources(request: Request) -> str:
-    build = Path(request.build_folder or request.database.parent)
+    build = request.build_top
     if not ((build / "CMakeCache.txt").is_file() and (folder := configured_sources(build))):
         raise EtlError(
             f"-o writes a file for CMake, and {build} is not a CMake build. Leave it out for the "
@@ -125,6 +124,6 @@ def _times(plan: Plan) -> Iterator[str]:
 
 def _next_step(request: Request, file_name: str | None) -> Iterator[str]:
     if file_name:
-        build = os.path.relpath(request.build_folder or request.database.parent)
+        build = os.path.relpath(request.build_top)
         command = ["cmake", build, f"-DCMAKE_PROJECT_INCLUDE={os.path.abspath(file_name)}"]
         yield f"Use it with: {shlex.join(command)}"

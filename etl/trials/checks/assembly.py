@@ -24,8 +24,10 @@ _INNER_LABEL = re.compile(
 )
 _LINKAGE = re.compile(r"^\t\.(globl|weak|local|hidden|protected|internal)\t(\S+)\n", re.MULTILINE)
 _WITHOUT_MEANING = re.compile(
-    r"^(?:\t\.(?:cfi_(?!lsda)|type|size|file|loc|ident|addrsig|p2align|align|arch).*|\.L:|)\n",
-    re.MULTILINE,
+    r"""^(?: \t\.(?:cfi_(?!lsda)|type|size|file|loc|ident|addrsig|p2align|align|arch).*
+    | \t(?:add|sub)q\t\$-?\d+,\ %rsp  # the stack is aligned less for a callee that has been seen
+    | \.L: | )\n""",
+    re.MULTILINE | re.VERBOSE,
 )
 _START = re.compile(
     r"""^(?: (?P<label>[^\s:]+):

@@ -37,16 +37,21 @@ def cmake_file(plan: Plan, source_folder: str) -> bytes:
 
 
 def _target(target: str, groups: Sequence[Group], source_folder: str) -> Iterator[str]:
-    yield f"  if(TARGET {target})\n"
+    headers = dict.fromkeys(group.precompiled for group in groups if group.precompiled)
+    needed = dict.fromkeys([target, *(header.target for header in headers)])
+    yield f"  if({' AND '.join(f'TARGET {name}' for name in needed)})\n"
     yield _call("etl_start", [target])
     for number, group in enumerate(groups, start=1):
         name = f"unity_{number}.{'c' if group.language == 'c' else 'cpp'}"
         marks = ["PRECOMPILED"] if group.precompiled else []
         members = (_relative(member.path, source_folder) for member in group.members)
         yield _call("etl_group", [name, *marks, *members])
-    for header in dict.fromkeys(group.precompiled for group in groups if group.precompiled):
-        names = (_relative(name, source_folder) for name in header.headers)
-        yield _call("etl_precompile", [_LANGUAGES[header.language], *names])
+    for header in headers:
+        if header.target == target:
+            names = (_relative(name, source_folder) for name in header.headers)
+            yield _call("etl_precompile", [_LANGUAGES[header.language], *names])
+        else:
+            yield _call("etl_reuse_precompiled", [str(header.target)])
     yield _call("etl_finish", [])
     yield "  endif()\n"
 

@@ -6,46 +6,19 @@ unless it brings a static initialiser, a symbol that is defined twice, or a need
 programs meet. Those are its *baggage*, and only sources with the same baggage are grouped.
 """
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import rustworkx as rx
 
-from etl.toolchain.commands import Command
 from etl.trials.checks.assembly import Assembly
 from etl.trials.checks.leaks import initialisers_can_show
 from etl.trials.plan.sources import Source
 
 # Defining one of these replaces the runtime's own, for the whole program.
 _REPLACES_RUNTIME = re.compile(r"main|malloc|calloc|realloc|free|_Z(nw|na|dl|da)[a-zP].*")
-_NINJA_PROGRAM = re.compile(rb"^# Link build statements for EXECUTABLE target (.+?)\r?$", re.M)
-_MAKE_PROGRAM = re.compile(rb'"Linking \w+ executable ')
-_MESON_PROGRAM = re.compile(r"(?!lib.*\.(a|so[.\d]*|dylib)\.p$).*\.p")
-
-
-def programs(commands: Sequence[Command], build_folder: str | None) -> set[str]:
-    """Gives the targets that the build tool links as programs, and so with every source.
-
-    Any other target may be a static library, if not today then with BUILD_SHARED_LIBS off.
-    """
-    found: set[str] = set()
-    if build_folder:
-        names = _NINJA_PROGRAM.findall(_content(Path(build_folder, "build.ninja")))
-        found.update(map(os.fsdecode, names))
-    outputs = {c.target: Path(c.output) for c in commands if c.target and c.output}
-    for target, output in outputs.items():
-        for folder in output.parents:
-            if folder.name == f"{target}.dir":
-                if _MAKE_PROGRAM.search(_content(folder / "build.make")):
-                    found.add(target)
-            elif folder.name == f"{target}.p" and _MESON_PROGRAM.fullmatch(folder.name):
-                found.add(target)
-    return found
 
 
 class Baggage(NamedTuple):
@@ -136,9 +109,3 @@ class _Build:
 
     def _target(self, place: int) -> str | None:
         return self._sources[place].command.target
-
-
-def _content(path: Path) -> bytes:
-    with suppress(OSError):
-        return path.read_bytes()
-    return b""

@@ -158,8 +158,9 @@ def _leaks_in(
             is_new = any(key not in warned for key in warnings_in(line))
             counts = diagnostic[1] == "error" if is_failure else is_new
             leak = Leak(place, line) if counts else None
-        elif leak and leak.other is None and ": note: " in line and place != leak.member:
-            leak = leak._replace(other=place)
+        elif leak and leak.other is None and ": note: " in line:
+            other = places.get(line.partition(":")[0])
+            leak = leak._replace(other=None if other == leak.member else other)
     if leak:
         yield leak
     elif is_failure and not has_yielded:

@@ -16,6 +16,11 @@ class Request(NamedTuple):
     may_precompile: bool
     jobs: int | None
 
+    @property
+    def build_top(self) -> Path:
+        """The folder in which the build was configured, which may be among the sources."""
+        return Path(self.build_folder or self.database.parent)
+
 
 class Member(NamedTuple):
     """One source in a plan."""
@@ -26,8 +31,9 @@ class Member(NamedTuple):
 
 
 class PrecompiledHeader(NamedTuple):
-    """The headers that one target's sources of one language get before their own text."""
+    """The headers that some sources get before their own text."""
 
+    target: str | None  # which builds it; others may use it too
     language: str
     headers: Sequence[str]  # each is `<name>`, or an absolute path
     seconds: float
@@ -66,7 +72,8 @@ class Plan(NamedTuple):
         """Gives the CPU seconds to compile everything, before and after."""
         before = sum(group.seconds_before or 0 for group in self.groups)
         after = sum(group.seconds_after or 0 for group in self.groups)
-        after += sum(header.seconds for header in self.precompiled_headers())
+        targets = {group.target for group in self.groups}
+        after += sum(h.seconds for h in self.precompiled_headers() if h.target in targets)
         return before + self.kept_seconds, after + self.kept_seconds
 
     def rebuild(self) -> tuple[float, float]:

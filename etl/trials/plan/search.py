@@ -1,25 +1,26 @@
 """Makes a plan: compiles each source alone, then tries groups until every source has a place."""
 
-import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
 from etl.errors import EtlError
+from etl.file_kinds import is_source
 from etl.phrases import some
-from etl.toolchain import flags
 from etl.toolchain.commands import read_commands
 from etl.trials.changes.precompile import Precompiled
 from etl.trials.plan import linking
 from etl.trials.plan.cmake import PLAN_FOLDER
 from etl.trials.plan.constants import mark_constants
 from etl.trials.plan.exceptions import foreseen_clashes, mark_exceptions, often_changed
+from etl.trials.plan.families import Family, families_of, sharing_headers
 from etl.trials.plan.grouping import Grouping
 from etl.trials.plan.headers import choose_headers
 from etl.trials.plan.proof import Attempt, Clash, Prover
 from etl.trials.plan.results import Group, Member, Plan, PlanProgress, PrecompiledHeader, Request
 from etl.trials.plan.sources import Source, read_source, with_absolute_source
+from etl.trials.plan.targets import read_targets
 from etl.trials.plan.timing import Stopwatch
 from etl.trials.workspace.workspace import Workspace, open_workspace
 
@@ -49,14 +50,6 @@ def make_plan(request: Request, tell: Callable[[PlanProgress], None]) -> Plan:
         return planner.plan(list(sources))
 
 
-@dataclass(eq=False)
-class _Family:
-    """The sources of one target that have the same flags."""
-
-    waiting: list[Source]
-    precompiled: Precompiled | None = None
-
-
 class _Planner:
     def __init__(
         self,
@@ -81,9 +74,10 @@ class _Planner:
         request = self._request
         if not any(source.settings for source in sources):
             raise EtlError(f"No source compiles. For {sources[0].label}, {sources[0].reason}")
-        programs = linking.programs([source.command for source in sources], request.build_folder)
+        commands = [source.command for source in sources]
+        programs, final_programs = read_targets(commands, request.build_top)
         mark_exceptions(sources, request, programs)
-        families = _families(sources)
+        families = families_of(sources)
         alike = [family.waiting for family in families]
         list(self._workspace.compilers.map(partial(mark_constants, self._workspace), alike))
         baggage = linking.baggage(sources, programs)
@@ -94,7 +88,7 @@ class _Planner:
         was_interrupted = False
         try:
             if request.may_precompile:
-                self._choose_headers(families, grouping)
+                self._choose_headers(sharing_headers(families, final_programs), grouping)
             while attempts := [(f, a) for f in families for a in _next_attempts(f, grouping)]:
                 self._try(attempts, grouping)
             to_time = self._stopwatch.choose_for_timing(sources)
@@ -105,19 +99,20 @@ class _Planner:
         clashes = list(dict.fromkeys(self._clashes))
         return Plan(groups, clashes, self._stopwatch.kept_seconds, was_interrupted)
 
-    def _choose_headers(self, families: list[_Family], grouping: Grouping) -> None:
+    def _choose_headers(self, sharers: list[list[Family]], grouping: Grouping) -> None:
         counts = self._request.change_counts
-        sources = [source for family in families for source in family.waiting]
-        paths = {os.path.realpath(source.command.path) for source in sources}
-        changing = often_changed(counts, counts.keys() - paths)
+        changing = often_changed(counts, [path for path in counts if not is_source(path)])
 
-        def choose(family: _Family) -> None:
-            takers = [source for source in family.waiting if source.takes_precompiled]
-            family.precompiled = choose_headers(self._workspace, grouping.groups(takers), changing)
+        def choose(families: list[Family]) -> None:
+            takers = ([s for s in family.waiting if s.takes_precompiled] for family in families)
+            groups = [group for sources in takers for group in grouping.groups(sources)]
+            precompiled = choose_headers(self._workspace, groups, changing)
+            for family in families:
+                family.precompiled = precompiled
 
-        list(self.each("Choosing headers", choose, _may_precompile(families)))
+        list(self.each("Choosing headers", choose, sharers))
 
-    def _try(self, attempts: list[tuple[_Family, Attempt]], grouping: Grouping) -> None:
+    def _try(self, attempts: list[tuple[Family, Attempt]], grouping: Grouping) -> None:
         prove = Prover(self._workspace, self._stopwatch).prove
         results = self.each("Proving groups", prove, [attempt for _, attempt in attempts])
         for (family, attempt), result in zip(attempts, results, strict=True):
@@ -142,11 +137,9 @@ class _Planner:
 
     def _groups(self, sources: list[Source]) -> Iterator[Group]:
         placed = {member for attempt, _ in self._proved for member in attempt.members}
+        headers = self._precompiled_headers()
         for (members, precompiled, _), seconds in self._proved:
-            command = members[0].command
-            header = precompiled and PrecompiledHeader(
-                command.language, precompiled.headers, precompiled.seconds
-            )
+            command, header = members[0].command, headers[precompiled] if precompiled else None
             before = self._stopwatch.seconds(members)
             listed = list(map(_member, members))
             yield Group(command.target, command.language, listed, header, before, seconds)
@@ -154,45 +147,24 @@ class _Planner:
             alone = self._stopwatch.seconds([source])
             yield Group(source.command.target, None, [_member(source)], None, alone, alone)
 
+    def _precompiled_headers(self) -> dict[Precompiled, PrecompiledHeader]:
+        """Of the targets that share one, the quickest builds it, as the others wait for that."""
+        seconds: defaultdict[str | None, float] = defaultdict(float)
+        for attempt, its_seconds in self._proved:
+            seconds[attempt.members[0].command.target] += its_seconds
+        users = [(attempt.members[0].command, attempt.precompiled) for attempt, _ in self._proved]
+        return {
+            built: PrecompiledHeader(command.target, command.language, built.headers, built.seconds)
+            for command, built in sorted(users, key=lambda user: -seconds[user[0].target])
+            if built
+        }
+
 
 def _member(source: Source) -> Member:
     return Member(source.command.path, source.label, source.reason)
 
 
-def _families(sources: Sequence[Source]) -> list[_Family]:
-    families: dict[object, _Family] = {}
-    for source in (source for source in sources if source.settings):
-        command = source.command
-        key = command.target, command.directory, command.language, command.arguments
-        families.setdefault(key, _Family([])).waiting.append(source)
-    return list(families.values())
-
-
-def _may_precompile(families: Sequence[_Family]) -> list[_Family]:
-    """A target has one precompiled header for each language, built with the target's own flags.
-
-    A header that a flag forces would have to come after it. That leaves alone a target that has
-    one already, and any that shares a source with such a target.
-    """
-    forcing = {s.command.path for f in families for s in f.waiting if _forces_a_header(s)}
-    left_alone = {
-        s.command.target for f in families for s in f.waiting if s.command.path in forcing
-    }
-    plainest: dict[object, _Family] = {}
-    for family in sorted(families, key=lambda family: len(family.waiting[0].command.arguments)):
-        command = family.waiting[0].command
-        if command.target not in left_alone:
-            plainest.setdefault((command.target, command.language), family)
-    return list(plainest.values())
-
-
-def _forces_a_header(source: Source) -> bool:
-    return any(
-        flags.name_of(flag) == "-include" for flag in flags.grouped(source.command.arguments)
-    )
-
-
-def _next_attempts(family: _Family, grouping: Grouping) -> list[Attempt]:
+def _next_attempts(family: Family, grouping: Grouping) -> list[Attempt]:
     """Full groups go first, so that the others have room for the sources that those turn away."""
     attempts = []
     for members in grouping.groups(family.waiting):
