@@ -270,7 +270,7 @@ def test_the_gate_holds_the_build_as_cmake_compiles_it(etl, compiler):
     configure("unity", unity="ON")
     assert outcome("plain", "pays")[:2] == (0, "300 -> 120")
     changes = etl("diff", "plain", "pays")
-    assert "as compiled: 300 -> 120" in changes and "cost the build" not in changes
+    assert changes.startswith("Lines as compiled: 300 -> 120") and "cost the build" not in changes
     assert outcome("pays", "plain") == (1, "120 -> 300", "no longer using a precompiled header")
     assert outcome("plain", "wasted") == (1, "300 -> 1,200", "a new precompiled header")
     assert outcome("plain", "unity")[:2] == (0, "300 -> 120")

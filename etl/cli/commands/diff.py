@@ -86,12 +86,11 @@ def _include_lists(changes: Diff) -> list[tuple[str, list[Step]]]:
 
 def _totals(changes: Diff) -> Iterator[str]:
     before, after = changes.before, changes.after
-    if before.lines is not None and after.lines is not None:
-        lines = words.change_text(before.lines, after.lines, with_percent=True)
-        yield f"Lines of all sources: {lines}"
     if changes.compiled:
-        lines = words.change_text(*changes.compiled, with_percent=True)
-        yield f"Lines as compiled: {lines}"
+        yield f"Lines as compiled: {words.change_text(*changes.compiled, with_percent=True)}"
+    if before.lines is not None and after.lines is not None:
+        title = "Lines pulled in, source by source" if changes.compiled else "Lines of all sources"
+        yield f"{title}: {words.change_text(before.lines, after.lines, with_percent=True)}"
     pairs = words.change_text(before.headers, after.headers, with_percent=True)
     yield f"(source, header) pairs: {pairs}"
 
