@@ -1,7 +1,9 @@
 """Writes the two reference pages from the real help and the real schema. Run `make docs`."""
 
 import tempfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,6 +18,7 @@ from etl.database.writing import writing
 
 FOLDER = Path(__file__).parent
 _NOTICE = "<!-- Written by `make docs`. Change {}, not this page. -->"
+_USES_OF_A_SHARED_OPTION = 3
 
 
 def pages() -> dict[Path, str]:
@@ -31,9 +34,40 @@ def _commands() -> Iterator[str]:
         "Ctrl-C.\n[Asking](asking.md) explains the answers."
     )
     root = click.Context(cli, info_name="etl", terminal_width=96, **cli.context_settings)
-    for name, command in cli.commands.items():
-        yield f"## etl {name}"
-        yield f"```text\n{command.get_help(click.Context(command, root, name))}\n```"
+    contexts = [click.Context(command, root, name) for name, command in cli.commands.items()]
+    uses = Counter(record for context in contexts for record in _options(context))
+    shared = [record for record, count in uses.items() if count >= _USES_OF_A_SHARED_OPTION]
+    yield "## Shared options"
+    yield _fenced(root, lambda text: text.write_dl(shared))
+    for context in contexts:
+        yield f"## etl {context.info_name}"
+        yield _fenced(root, partial(_write_help, context, shared))
+
+
+def _options(context: click.Context) -> list[tuple[str, str]]:
+    options = (option for option in context.command.params if isinstance(option, click.Option))
+    return [record for option in options if (record := option.get_help_record(context))]
+
+
+def _write_help(
+    context: click.Context, shared: list[tuple[str, str]], text: click.HelpFormatter
+) -> None:
+    """Writes what `--help` does, but only the names of the shared options."""
+    context.command.format_usage(context, text)
+    context.command.format_help_text(context, text)
+    options = _options(context)
+    if own := [record for record in options if record not in shared]:
+        with text.section("Options"):
+            text.write_dl(own)
+    if names := [record[0].split()[0] for record in options if record in shared]:
+        text.write_paragraph()
+        text.write_text(f"Also: {' '.join(names)}")
+
+
+def _fenced(context: click.Context, write: Callable[[click.HelpFormatter], None]) -> str:
+    text = context.make_formatter()
+    write(text)
+    return f"```text\n{text.getvalue()}```"
 
 
 def _schema() -> Iterator[str]:
