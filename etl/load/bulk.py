@@ -1,8 +1,6 @@
 """Writes columns by each database's fastest way in: multi-row INSERT, or COPY."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import sqlalchemy as sa
@@ -13,7 +11,7 @@ from etl.records.arrays import NONE
 Columns = dict[str, Any]
 
 _VALUES_PER_INSERT = 990
-_OLD_ROWS_WORTH_SORTING = 2  # per new row
+_ROWS_WORTH_SORTING = 3  # in the table, for each that changes
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
 
@@ -25,17 +23,37 @@ def write(connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
     cursor.close()
 
 
-@contextmanager
-def indexing_late(connection: sa.Connection, table: sa.Table, new_rows: int) -> Iterator[None]:
-    """SQLite sorts a whole index faster than it grows one, unless most rows are already there.
-    Postgres would lock readers out, so there the indexes stay."""
-    far_row = table.select().offset(_OLD_ROWS_WORTH_SORTING * new_rows).limit(1)
-    is_late = new_rows and not is_postgres(connection) and not connection.execute(far_row).first()
-    for index in table.indexes if is_late else ():
-        index.drop(connection)
-    yield
-    for index in table.indexes if is_late else ():
-        build_sqlite_index(connection, index)
+class LateIndexes:
+    """Drops the indexes of tables that change a lot, and builds them again when the block ends.
+
+    SQLite sorts a whole index faster than it changes one, unless most of the rows stay.
+    Postgres would lock readers out, so there the indexes are left alone.
+    """
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+        self._dropped: list[sa.Index] = []
+        self._expected: set[tuple[str, int]] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def expect(self, table: sa.Table, changed_rows: int) -> None:
+        """Is told that about this many rows will be added or deleted. It may be told again."""
+        is_news = (table.name, changed_rows) not in self._expected
+        self._expected.add((table.name, changed_rows))
+        indexes = table.indexes.difference(self._dropped)
+        if not (is_news and indexes and changed_rows) or is_postgres(self._connection):
+            return
+        far_row = sa.select(1).select_from(table).offset(_ROWS_WORTH_SORTING * changed_rows)
+        if self._connection.execute(far_row.limit(1)).first() is None:
+            for index in indexes:
+                index.drop(self._connection)
+            self._dropped += indexes
+
+    def __exit__(self, error: object, *_: object) -> None:
+        for index in () if error else self._dropped:  # after an error all is rolled back
+            build_sqlite_index(self._connection, index)
 
 
 def _is_all_integers(columns: Columns) -> bool:

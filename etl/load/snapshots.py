@@ -1,9 +1,7 @@
 """Replaces or drops snapshots, each in one transaction."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
-from itertools import groupby
-from operator import attrgetter
 
 import numpy as np
 import sqlalchemy as sa
@@ -11,7 +9,7 @@ import sqlalchemy as sa
 from etl.database.address import Database
 from etl.database.tables import TOTALS, metadata, snapshots
 from etl.database.upgrades import ensure_schema
-from etl.database.writing import lock, writing
+from etl.database.writing import is_postgres, lock, writing
 from etl.errors import EtlError
 from etl.load import bulk, ids, runs
 from etl.load.fingerprint import fingerprint
@@ -21,6 +19,7 @@ from etl.records.snapshot import Heading, Outcome, Replaced, Rows, Snapshot
 from etl.version import RELEASE
 
 _OWNED_TABLES = [table for table in metadata.sorted_tables if table is not snapshots]
+_PAIRS = metadata.tables["pull_ins"]
 
 
 def load_snapshots(
@@ -45,18 +44,18 @@ def load_snapshots(
 
 def drop_snapshots(database: Database, names: Collection[str]) -> None:
     """Deletes the snapshots of these names, all or none, and then gives their space back."""
-    with writing(database) as connection:
-        with connection.begin():
-            for name in sorted(names):  # in one order, so that two drops cannot deadlock
-                lock(connection, name)
-            stored = connection.execute(snapshots.select()).all()
+    with writing(database) as connection, connection.begin():
+        for name in sorted(names):  # in one order, so that two drops cannot deadlock
+            lock(connection, name)
+        stored = connection.execute(snapshots.select()).all()
+        dropped = sum(old.pair_count for old in stored if old.name in names)
+        with bulk.LateIndexes(connection) as indexes:
+            indexes.expect(_PAIRS, dropped)
             for snapshot_id in (old.snapshot_id for old in stored if old.name in names):
                 _delete_rows(connection, snapshot_id)
-                connection.execute(snapshots.delete().where(snapshots.c.snapshot_id == snapshot_id))
-        dropped = sum(old.pair_count for old in stored if old.name in names)
-        is_mostly_empty = 2 * dropped >= sum(old.pair_count for old in stored)
+        connection.execute(snapshots.delete().where(snapshots.c.name.in_(names)))
     try:
-        give_space_back(database, is_mostly_empty)
+        give_space_back(database, 2 * dropped >= sum(old.pair_count for old in stored))
     except EtlError as error:
         database.notes.append(f"The space is left for later loads to use. {error}")
 
@@ -77,9 +76,13 @@ def _replace(
     if old and old.fingerprint == identity:
         return Outcome(name, changed=False)
     snapshot_id = _record(connection, old.snapshot_id if old else None, name, heading, identity)
-    # A new snapshot's id can have rows too: SQLite reuses it after a DELETE FROM snapshots.
-    _delete_rows(connection, snapshot_id)
-    _write_rows(connection, snapshot_id, snapshot.rows)
+    with bulk.LateIndexes(connection) as indexes:
+        indexes.expect(_PAIRS, old.pair_count if old else 0)
+        # A new snapshot's id can have rows too: SQLite reuses it after a DELETE FROM snapshots.
+        _delete_rows(connection, snapshot_id)
+        for rows in snapshot.rows:
+            indexes.expect(metadata.tables[rows.table], rows.total)
+            _write(connection, snapshot_id, rows)
     replaced = Replaced._make(getattr(old, total) for total in Replaced._fields) if old else None
     return Outcome(name, changed=True, replaced=replaced, kept=kept)
 
@@ -130,15 +133,13 @@ def _record(
 
 
 def _delete_rows(connection: sa.Connection, snapshot_id: int) -> None:
+    # SQLite empties a whole table at once, but deletes a range row by row.
+    others = sa.select(snapshots.c.snapshot_id).where(snapshots.c.snapshot_id != snapshot_id)
+    is_alone = not is_postgres(connection) and connection.scalar(others.limit(1)) is None
     for table in reversed(_OWNED_TABLES):
-        connection.execute(table.delete().where(ids.belongs_to(table, snapshot_id)))
-
-
-def _write_rows(connection: sa.Connection, snapshot_id: int, all_rows: Iterable[Rows]) -> None:
-    for (table, total), of_table in groupby(all_rows, attrgetter("table", "total")):
-        with bulk.indexing_late(connection, metadata.tables[table], total):
-            for rows in of_table:
-                _write(connection, snapshot_id, rows)
+        every_row = table.delete()
+        of_snapshot = every_row.where(ids.belongs_to(table, snapshot_id))
+        connection.execute(every_row if is_alone else of_snapshot)
 
 
 def _write(connection: sa.Connection, snapshot_id: int, rows: Rows) -> None:

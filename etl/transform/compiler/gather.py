@@ -12,7 +12,7 @@ from etl.records.snapshot import Heading, Options, Problem, Rows
 from etl.transform.compiler.costs import CommandCosts
 from etl.transform.compiler.failures import doubts, failures
 from etl.transform.compiler.graphs import Root, work_out_graphs
-from etl.transform.compiler.labels import label_files
+from etl.transform.compiler.labels import from_root, label_files
 from etl.transform.compiler.lines import match_lines
 from etl.transform.compiler.parses import work_out_parses
 from etl.transform.compiler.precompiled import compiles_a_header, spared_readings
@@ -37,8 +37,7 @@ def gather(build: Build, options: Options) -> Gathered:
 
     def describe(path: str) -> File:
         kind: Kind = "source" if path in sources else "header" if path in own else "external"
-        shown = path.removeprefix(build.layout.root.rstrip("/") + "/")
-        file = File(labels[path], posixpath.basename(path), kind, shown)
+        file = File(labels[path], posixpath.basename(path), kind, from_root(path, build.layout))
         file.code_hash = build.code_hashes.get(path)
         file.change_count = build.changes.counts.get(path) if build.changes else None
         return file

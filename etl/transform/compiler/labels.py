@@ -5,7 +5,6 @@ No two files have the same, and a file keeps its name when the project is built 
 
 import posixpath
 from collections.abc import Collection, Iterator
-from pathlib import PurePosixPath
 
 from etl.records.compiler import Build, Layout
 
@@ -29,20 +28,24 @@ def label_files(build: Build, files: Collection[str], own: Collection[str]) -> d
     for _, label, path in sorted(set(_claims(build, own)), key=_strongest_and_shortest_first):
         give(path, label)
     # The rest start with "/", "./" or "../", as no claim does, so they are always free.
-    for path in sorted(files):
+    for path in sorted(set(files) - labels.keys()):
         if path not in own and build.layout.is_generated(path):
             give(path, _generated_label(path, build.layout))
-        place = _place_of(path, build.layout)
-        give(path, f"./{place}" if build.layout.is_inside(path) else place)
+        give(path, _place_of(path, build.layout))
     return labels
+
+
+def from_root(path: str, layout: Layout) -> str:
+    """Gives the path from the root for a file under it, and any other path as it is."""
+    return path.removeprefix(f"{layout.root.rstrip('/')}/")
 
 
 def _place_of(path: str, layout: Layout) -> str:
     """Gives the path from the root, for a file under it or beside it, or else the absolute path."""
-    beside = PurePosixPath(layout.root).parent
-    if layout.is_inside(path) or (beside.name and path.startswith(f"{beside}/")):
-        return posixpath.relpath(path, layout.root)
-    return path
+    if layout.is_inside(path):
+        return f"./{from_root(path, layout)}"
+    beside = posixpath.dirname(layout.root)
+    return f"..{path.removeprefix(beside)}" if path.startswith(f"{beside}/") else path
 
 
 def _claims(build: Build, own: Collection[str]) -> Iterator[tuple[int, str, str]]:
@@ -51,13 +54,14 @@ def _claims(build: Build, own: Collection[str]) -> Iterator[tuple[int, str, str]
         if build.layout.is_generated(path):
             yield _GENERATED, _generated_label(path, build.layout), path
         elif build.layout.is_inside(path):
-            yield _PATH_IN_PROJECT, _place_of(path, build.layout), path
+            yield _PATH_IN_PROJECT, from_root(path, build.layout), path
     for reading in build.readings:
         strength = _SPELLED_BY_PROJECT if reading.file in own else _SPELLED_ELSEWHERE
         for include in reading.includes:
             # The name in an `#include_next` belongs to another file, earlier in the search path.
-            is_plain = not (include.is_next or include.spelling.startswith(("/", "./", "../")))
-            if is_plain and include.header and include.header not in own:
+            if include.header is None or include.header in own or include.is_next:
+                continue
+            if not include.spelling.startswith(("/", "./", "../")):
                 yield strength, include.spelling, include.header
     for unit in build.units:
         for path in unit.forced:

@@ -13,7 +13,8 @@ from etl.transform.doxygen.maps.evidence import MapEvidence, count_unnamed, weig
 from etl.transform.doxygen.statements import Statements
 from etl.transform.facts import Facts, File, Unseen
 from etl.transform.graph.closure import all_pairs
-from etl.transform.graph.digraph import among, as_edges, flags, pack, reaching, union
+from etl.transform.graph.digraph import among, as_edges, flags, pack, union
+from etl.transform.graph.walks import reaching
 
 
 def conclude(statements: Statements, mentions: Mentions, files: dict[int, File]) -> Facts:

@@ -20,6 +20,8 @@ from etl.transform.graph.walks import Visits
 
 # Small parts let the writer start early. Each part pays once for a copy of the graph.
 _PAIRS_PER_PART = 400_000
+_LEAST_PAIRS_PER_PART = 70_000
+_LEAST_PARTS = 4
 
 
 class Answers:
@@ -35,7 +37,7 @@ class Answers:
         heights = heights_of(graph.size, graph.sure) if facts.compilation else None
         self._parts = deque(
             workers.submit(work_out, graph, self.prices, heights, files)
-            for files in _parts(np.arange(graph.size), pair_counts)
+            for files in _parts(pair_counts)
         )
         self._sums = Sums(graph)
         self.possible_pairs: list[Ints] = []
@@ -84,6 +86,8 @@ class Answers:
         return group_numbers(graph.size, own)
 
 
-def _parts(files: Ints, pair_counts: Ints) -> list[Ints]:
-    part_numbers = np.cumsum(pair_counts[files]) // _PAIRS_PER_PART
-    return np.split(files, np.flatnonzero(np.diff(part_numbers, prepend=NONE)))[1:]
+def _parts(pair_counts: Ints) -> list[Ints]:
+    """Splits the files into runs with about as many pairs each."""
+    pairs = min(max(pair_counts.sum() // _LEAST_PARTS + 1, _LEAST_PAIRS_PER_PART), _PAIRS_PER_PART)
+    firsts = np.flatnonzero(np.diff(np.cumsum(pair_counts) // pairs, prepend=NONE))
+    return np.split(np.arange(len(pair_counts)), firsts)[1:]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from etl.records.arrays import Ints
 from etl.transform.facts import Doubt
-from etl.transform.graph.digraph import nearest_targets
+from etl.transform.graph.walks import nearest_targets
 
 _MILDEST_FIRST = ("likely", "conditional", "partial")
 

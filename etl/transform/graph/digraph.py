@@ -1,6 +1,5 @@
 """Directed graphs over file numbers. Edges are an array with one (file, header) row each."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterable
 
 import numpy as np
@@ -66,27 +65,6 @@ def digraph(size: int, edges: Ints) -> "rx.PyDiGraph[None, None]":
     graph.add_nodes_from([None] * size)
     graph.extend_from_edge_list(as_tuples(edges))
     return graph
-
-
-def nearest_targets(targets: Iterable[int], edges: Ints) -> dict[int, int]:
-    """Gives, for each file that is a target or has a chain to one, the nearest target."""
-    nearest = {target: target for target in targets}
-    includers = defaultdict(list)
-    for file, header in as_tuples(edges) if nearest else ():
-        includers[header].append(file)
-    queue = deque(nearest)
-    while queue:
-        header = queue.popleft()
-        for file in includers[header]:
-            if file not in nearest:
-                nearest[file] = nearest[header]
-                queue.append(file)
-    return nearest
-
-
-def reaching(is_target: Flags, edges: Ints) -> Flags:
-    """Flags the targets, and every file with a chain to one."""
-    return flags(len(is_target), nearest_targets(np.flatnonzero(is_target).tolist(), edges))
 
 
 def cycles(size: int, edges: Ints) -> list[list[int]]:

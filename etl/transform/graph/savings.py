@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from etl.records.arrays import NONE, Flags, Floats, Ints
 from etl.transform.facts import Unseen
-from etl.transform.graph.digraph import among, find, flags, pack, reaching, sums_at, union
+from etl.transform.graph.digraph import among, find, flags, pack, sums_at, union
 from etl.transform.graph.dominators import add_dominated, nearest_dominators, with_one_way_in
 from etl.transform.graph.include_graph import IncludeGraph
-from etl.transform.graph.walks import Steps, Visits
+from etl.transform.graph.walks import Steps, Visits, reaching
 
 
 class Saved(NamedTuple):

@@ -4,13 +4,15 @@ One walk in Python costs a loop turn per include. Here a batch of walks takes ea
 as a few numpy calls. A *visit* is one walk's arrival at one file.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from etl.records.arrays import NONE, Flags, Ints
-from etl.transform.graph.digraph import among, find, flags, pack
+from etl.transform.facts import NO_TRIPLES
+from etl.transform.graph.digraph import among, find, flags, pack, union
 
 # A batch has a table with a cell per walk and file. One this small stays in the processor's cache.
 _CELLS_PER_BATCH = 1 << 21
@@ -58,8 +60,11 @@ class Walker:
         self._omitted = np.sort(pack(omitted[:, 0], omitted_edges))
         self._is_ever_omitted = flags(len(edges), omitted_edges[omitted_edges != NONE])
         self._walks_per_batch = max(_CELLS_PER_BATCH // max(size, 1), 1)
-        # The cell of a visit is walk * size + file. Between calls, every cell holds NONE.
-        self._table = np.full(self._walks_per_batch * size, NONE, np.int32)
+
+    @cached_property
+    def _table(self) -> Ints:
+        """The cell of a visit is walk * size + file. Between calls, every cell holds NONE."""
+        return np.full(self._walks_per_batch * self._size, NONE, np.int32)
 
     def batches(self, starts: Ints) -> Iterator[Ints]:
         """Splits sorted files into batches that are small enough to walk from at once."""
@@ -96,6 +101,18 @@ class Walker:
         self._table[cells] = NONE
         return Steps(origins, targets)
 
+    def nearest_starts(self, starts: Ints) -> Ints:
+        """Walks from all starts as one. Gives for each file the first that reaches it, or NONE."""
+        nearest = np.full(self._size, NONE)
+        nearest[layer := starts] = starts
+        while len(layer):
+            origins, files = self._follow(starts, layer)
+            new = np.flatnonzero(nearest[files] == NONE)
+            firsts = new[np.sort(np.unique(files[new], return_index=True)[1])]
+            nearest[files[firsts]] = nearest[layer[origins[firsts]]]
+            layer = files[firsts]
+        return nearest
+
     def _follow(self, starts: Ints, cells: Ints) -> tuple[Ints, Ints]:
         """Follows every edge out of these cells. Gives the place in `cells` of the one that each
         edge leaves, and the cell that it enters."""
@@ -111,3 +128,18 @@ class Walker:
             is_open[unsure] = ~among(pairs, self._omitted)
             origins, edges = origins[is_open], edges[is_open]
         return origins, (cells - files)[origins] + self._headers[edges]
+
+
+def nearest_targets(targets: Sequence[int], edges: Ints) -> dict[int, int]:
+    """Gives, for each file that is a target or has a chain to one, the nearest target."""
+    if not targets:
+        return {}
+    walker = Walker(max(*targets, edges.max(initial=0)) + 1, union(edges[:, ::-1]), NO_TRIPLES)
+    nearest = walker.nearest_starts(np.array(targets))
+    files = np.flatnonzero(nearest != NONE)
+    return dict(zip(files.tolist(), nearest[files].tolist(), strict=True))
+
+
+def reaching(is_target: Flags, edges: Ints) -> Flags:
+    """Flags the targets, and every file with a chain to one."""
+    return flags(len(is_target), nearest_targets(np.flatnonzero(is_target).tolist(), edges))

@@ -116,5 +116,6 @@ def _main_line(lines: Iterable[IncludeLine]) -> IncludeLine | None:
 
 
 def _is_own_header(file: File, header: File) -> bool:
+    is_alike = file.name[:2] == header.name[:2]  # which spares most includes the slower test
     in_project = file.kind == "source" and header.kind == "header"
-    return in_project and is_own_header(file.name, header.name)
+    return is_alike and in_project and is_own_header(file.name, header.name)

@@ -12,7 +12,8 @@ from etl.transform.doxygen.documents.problems import Problems
 from etl.transform.doxygen.files.catalog import Catalog
 from etl.transform.doxygen.lists.entries import Resolver
 from etl.transform.doxygen.maps.placed_map import PlacedMap
-from etl.transform.graph.digraph import as_edges, flags, reaching
+from etl.transform.graph.digraph import as_edges, flags
+from etl.transform.graph.walks import reaching
 
 _FIRST_WITH_MODULES = (1, 9, 8)
 

@@ -7,7 +7,8 @@ import numpy as np
 from etl.records.arrays import NONE, Flags, Ints
 from etl.transform.doxygen.maps.columns import MapColumns
 from etl.transform.doxygen.statements import Statements
-from etl.transform.graph.digraph import flags, nearest_targets, reaching, unpack
+from etl.transform.graph.digraph import flags, unpack
+from etl.transform.graph.walks import nearest_targets, reaching
 
 
 class Trust(NamedTuple):
