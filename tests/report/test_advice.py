@@ -54,10 +54,10 @@ def test_the_first_screen_has_the_regression_the_cuts_a_header_and_the_plan(etl,
         "+100% lines Look at what made the build heavier, from 1.1 to 1.2 "
         "+100 lines api.h:2 now includes regex (felt by 2 sources) etl diff 1.1 1.2"
     )
-    assert report.text("#first-cuts .figure").startswith("46% fewer lines")
+    assert report.text("#first-cuts .figure").startswith("46% of lines")
     assert report.text("#first-cuts ul") == (
-        "-93 lines a.cpp:1 includes api.h -93 lines b.cpp:1 includes api.h "
-        "-80 lines api.h:1 includes text"
+        "-93 lines a.cpp:1 includes api.h -80 lines api.h:1 includes text "
+        "-10 lines a.cpp:2 includes log.h"
     )
     assert "api.h No header of the project brings more: 186 lines" in report.text("#first-header")
     assert report.text("#shared").startswith("46% of lines are read again")
@@ -139,7 +139,8 @@ def test_seconds_and_churn_are_those_of_the_views_and_estimates_say_so(etl, repo
     assert report.text("#first-cuts .figure").startswith("≈ 72 s")
     assert "api.h:1 includes text (an estimated 72 s)" in report.text("#first-cuts")
     assert report.text("#first-header") == (
-        "3.8 min of rebuilds Move what changes out of log.h No header causes more rebuilding: "
+        "3.8 min of rebuilds Move what changes out of log.h "
+        "No header of the project causes more rebuilding: "
         "3 commits changed it since 2001-01-01, and a change rebuilds 1 source, in 75 s. "
         "etl top --by churn"
     )

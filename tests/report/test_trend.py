@@ -39,7 +39,8 @@ def test_releases_come_in_order_with_the_includes_behind_each_step(etl, report):
 
 def test_a_source_that_came_or_went_is_named(etl, report):
     etl.load_project(BASE, "1")
-    etl.load_project({"c.cpp": ["big.h"]} | {f: BASE[f] for f in BASE if f != "b.cpp"}, "2")
+    etl.load_project(BASE | {"c.cpp": ["big.h"]}, "2")
+    etl.load_project({"c.cpp": ["big.h"]} | {f: BASE[f] for f in BASE if f != "b.cpp"}, "3")
     report.open("--snapshot", "2")
     assert causes(report) == [
         "+6 lines c.cpp is a new source",

@@ -38,12 +38,11 @@ def advice(
     trend: Trend | None,
     cuts: Sequence[Cut],
     impacts: Sequence[Impact],
+    churning: Sequence[Impact],
 ) -> Advice:
     """Takes the project's files that are in scope, by label, and the page's rankings."""
     regression = _last_regression(graph, own, trend) if trend else None
-    named = {(change.file, change.header) for change in regression.changes} if regression else ()
     headers = [impact for impact in impacts if impact.header in own]
-    worth_trying = [c for c in cuts if not c.is_own_header and (c.file, c.header) not in named]
 
     def cost(impact: Impact) -> int:
         """Without lines, it is the pairs of a file above the header and one below it."""
@@ -51,10 +50,20 @@ def advice(
 
     return Advice(
         regression=regression,
-        cuts=worth_trying[:_MOST_LINES],
-        churning=max((h for h in headers if h.churn), key=lambda h: h.churn or 0, default=None),
+        cuts=_worth_trying(cuts, regression.changes if regression else []),
+        churning=next((impact for impact in churning if impact.header in own), None),
         costliest=max(filter(cost, headers), key=cost, default=None),
     )
+
+
+def _worth_trying(cuts: Sequence[Cut], named: Sequence[Change]) -> list[Cut]:
+    """Gives the best cuts, each of another header, without the lines that are named already."""
+    seen = {(change.file, change.header) for change in named}
+    best: dict[str, Cut] = {}
+    for cut in sorted(cuts, key=lambda cut: -(cut.saved_seconds or 0)):
+        if not cut.is_own_header and (cut.file, cut.header) not in seen:
+            best.setdefault(cut.header, cut)
+    return list(best.values())[:_MOST_LINES]
 
 
 def _last_regression(graph: Graph, own: Mapping[str, File], trend: Trend) -> Regression | None:

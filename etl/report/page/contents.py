@@ -12,7 +12,7 @@ from etl.query.graph import Graph
 from etl.query.measures import Measure, choose_measure
 from etl.query.rankings import Cut, HeaderOrder, Impact, Scope
 from etl.query.snapshot import Completeness, LoadedSnapshot, Totals
-from etl.report.page import words
+from etl.report.page import notes, words
 from etl.report.page.advice import Advice, advice
 from etl.report.page.graph_data import graph_data
 from etl.report.page.matrix import Matrix, directory_matrix
@@ -71,7 +71,9 @@ def gather(
     in_scope, _, caveats = rankings.files_in_scope(snapshot, whole)
     own = {file.label: file for file in in_scope if file.kind != "external"}
     impacts = _costliest_headers(graph, whole, measure)
-    churning = sorted((row for row in impacts if row.churn), key=lambda row: -(row.churn or 0))
+    churning: Sequence[Impact] = ()
+    if snapshot.knows.changes:
+        churning = rankings.top(snapshot, whole, most=len(files), by="churn").rows
     cuts = _best_cuts(snapshot, whole, measure)
     past = trend(snapshot, measure) if with_trend else None
     causes = causes_of_doubt(snapshot)
@@ -79,15 +81,15 @@ def gather(
     return Contents(
         totals=totals,
         measure=measure,
-        notes=words.page_notes(snapshot),
-        brought_notes=words.brought_notes(snapshot),
+        notes=notes.page_notes(snapshot),
+        brought_notes=notes.brought_notes(snapshot),
         completeness=snapshot.completeness(),
         scope=scope,
         pathless_left_out=sum(c.count for c in caveats if isinstance(c, LeftOut)),
         files=files,
         places=places,
         names=names,
-        advice=advice(graph, own, past, cuts, impacts),
+        advice=advice(graph, own, past, cuts, impacts, churning),
         picture=picture(_parts(snapshot, own, impacts, measure), measure),
         headers=tables.of_headers(impacts),
         heaviest=tables.of_heaviest(in_scope),

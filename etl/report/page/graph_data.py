@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from etl.query.files import Kind
 from etl.query.graph import Graph, Step
-from etl.report.page import words
+from etl.report.page import notes
 from etl.safe_text import shareable
 
 
@@ -30,7 +30,7 @@ def graph_data(graph: Graph, names: Mapping[str, str]) -> dict[str, Any]:
             unchained[places[file]].append(places[header])
 
     def as_numbers(step: Step) -> tuple[int, ...]:
-        note = texts.number(words.include_note(step))
+        note = texts.number(notes.include_note(step))
         return places[step.file], places[step.header], step.line or 0, note, int(step.is_possible)
 
     data = {
@@ -39,10 +39,10 @@ def graph_data(graph: Graph, names: Mapping[str, str]) -> dict[str, Any]:
         "ownLines": [file.line_count for file in files],
         "totalLines": [file.total_lines for file in files],
         "headersNotes": [
-            [texts.number(note) for note in words.headers_notes(snapshot, file)] for file in files
+            [texts.number(note) for note in notes.headers_notes(snapshot, file)] for file in files
         ],
         "includersNotes": {
-            kind: [texts.number(note) for note in words.includers_notes(snapshot, kind)]
+            kind: [texts.number(note) for note in notes.includers_notes(snapshot, kind)]
             for kind in get_args(Kind)
         },
         "steps": [as_numbers(step) for step in steps],

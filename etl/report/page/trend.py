@@ -1,7 +1,7 @@
 """How the cost moved over the snapshots of one project, and the includes behind each step."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from etl.query.compare.blame import Edit
 from etl.query.compare.diff import Diff, compare
 from etl.query.measures import Measure
 from etl.query.snapshot import LoadedSnapshot, Totals, list_snapshots
+from etl.report.page.notes import step_notes
 
 _MOST_SNAPSHOTS = 10
 _MOST_LATER = 3
@@ -38,8 +39,9 @@ class Point(NamedTuple):
     name: str
     cost: int
     seconds: float | None
-    changes: list[Change]
-    diff: Diff | None
+    diff: Diff | None = None
+    changes: Sequence[Change] = ()
+    notes: Sequence[str] = ()
 
 
 class Trend(NamedTuple):
@@ -76,10 +78,10 @@ def trend(snapshot: LoadedSnapshot, measure: Measure) -> Trend | None:
         costs = [other.totals.total_lines or 0 for other in snapshots]
     else:
         costs = [diffs[0].before.headers, *(diff.after.headers for diff in diffs)]
-    points = [
-        Point(other.name, cost, other.totals.compile_seconds, _changes(diff) if diff else [], diff)
-        for other, cost, diff in zip(snapshots, costs, [None, *diffs], strict=True)
-    ]
+    points = [Point(snapshots[0].name, costs[0], snapshots[0].totals.compile_seconds)]
+    for other, cost, diff in zip(snapshots[1:], costs[1:], diffs, strict=True):
+        seconds, notes = other.totals.compile_seconds, step_notes(diff, (points[-1].cost, cost))
+        points.append(Point(other.name, cost, seconds, diff, _changes(diff), notes))
     return Trend(measure, is_numbered, points)
 
 
