@@ -60,6 +60,7 @@ def test_the_first_screen_has_the_regression_the_cuts_a_header_and_the_plan(etl,
         "-10 lines a.cpp:2 includes log.h"
     )
     assert "api.h No header of the project brings more: 186 lines" in report.text("#first-header")
+    assert "Next: log.h." in report.text("#first-header")
     assert report.text("#shared").startswith("46% of lines are read again")
     assert report.text("#shared code") == "etl plan -o plan.cmake"
     assert "--time adds seconds" in report.text("#more-advice")

@@ -1,6 +1,7 @@
 """Chooses the few things in the project's own code with which the page opens."""
 
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from etl.query.graph import Graph
 from etl.query.rankings import Cut, Impact
 from etl.report.page.trend import Change, Point, Trend
 
-_MOST_LINES = 3
+_MOST_PER_ITEM = 3
 # A change is a regression if it added this share of the build. New code is to be expected, so a
 # longer file or a new source must add more than a new include.
 _LEAST_FOR_AN_INCLUDE, _LEAST_FOR_NEW_CODE = 0.01, 0.05
@@ -29,7 +30,7 @@ class Advice(NamedTuple):
     regression: Regression | None
     cuts: list[Cut]
     churning: Impact | None  # the header with the most churn
-    costliest: Impact | None
+    costliest: list[Impact]
 
 
 def advice(
@@ -52,7 +53,7 @@ def advice(
         regression=regression,
         cuts=_worth_trying(cuts, regression.changes if regression else []),
         churning=next((impact for impact in churning if impact.header in own), None),
-        costliest=max(filter(cost, headers), key=cost, default=None),
+        costliest=nlargest(_MOST_PER_ITEM, filter(cost, headers), key=cost),
     )
 
 
@@ -63,7 +64,7 @@ def _worth_trying(cuts: Sequence[Cut], named: Sequence[Change]) -> list[Cut]:
     for cut in sorted(cuts, key=lambda cut: -(cut.saved_seconds or 0)):
         if not cut.is_own_header and (cut.file, cut.header) not in seen:
             best.setdefault(cut.header, cut)
-    return list(best.values())[:_MOST_LINES]
+    return list(best.values())[:_MOST_PER_ITEM]
 
 
 def _last_regression(graph: Graph, own: Mapping[str, File], trend: Trend) -> Regression | None:
@@ -84,7 +85,7 @@ def _last_regression(graph: Graph, own: Mapping[str, File], trend: Trend) -> Reg
         large = [change for change in after.changes if _is_large(change, before.cost)]
         standing = list(filter(None, map(as_it_stands, large)))
         if standing and after.cost > before.cost:
-            return Regression(before, after, standing[:_MOST_LINES])
+            return Regression(before, after, standing[:_MOST_PER_ITEM])
     return None
 
 

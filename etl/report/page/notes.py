@@ -30,8 +30,9 @@ def include_note(step: Step) -> str:
 
 
 def page_notes(snapshot: LoadedSnapshot) -> list[str]:
-    """Gives what to know before trusting the page's figures."""
-    return _sentences(caveats.about_costs(snapshot, externals=True))
+    """Gives what to know before trusting the page's figures, the gravest first."""
+    found = caveats.about_costs(snapshot, externals=True)
+    return _sentences(sorted(found, key=lambda caveat: caveat != "no sources"))
 
 
 def brought_notes(snapshot: LoadedSnapshot) -> list[str]:

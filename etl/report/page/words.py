@@ -20,10 +20,12 @@ MEANINGS: dict[Completeness, str] = {
 }
 
 
-def project_name(totals: Totals) -> str | None:
-    """Gives the name to put before the snapshot's own, unless that already holds it."""
-    name = totals.project or base_name(shareable(totals.root or "")).removeprefix("~")
-    return None if name.casefold() in totals.snapshot.casefold() else name
+def title(totals: Totals) -> list[str]:
+    """Gives the project's name and the snapshot's, or just the one that holds the other."""
+    project = totals.project or base_name(shareable(totals.root or "")).removeprefix("~")
+    if project.casefold() in totals.snapshot.casefold():
+        return [totals.snapshot]
+    return [project] if project.endswith(totals.snapshot) else [project, totals.snapshot]
 
 
 def shown_names(labels: Iterable[str]) -> dict[str, str]:
