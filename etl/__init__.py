@@ -1,1 +1,1 @@
-"""Load Doxygen's include graphs into SQLite or Postgres."""
+"""Load the include graph of a build, or of Doxygen's output, into SQLite or Postgres."""

@@ -1,1 +1,1 @@
-"""Extract: find the documents of each Doxygen site, and read them. Knows no database."""
+"""Extract: read Doxygen's sites, a build's commands and git's history. Knows no database."""

@@ -1,1 +1,1 @@
-"""What passes between the stages: extract makes a `Site`, transform turns it into a `Snapshot`."""
+"""What passes between the stages: extract makes a `Site` or a `Build`, transform a `Snapshot`."""

@@ -1,1 +1,1 @@
-"""Transform: from what the documents say to the rows of a snapshot. Does no I/O."""
+"""Transform: from what a site or a build says to the rows of a snapshot. Does no I/O."""

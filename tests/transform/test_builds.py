@@ -1,10 +1,14 @@
 """The figures of a build as it is compiled, from real compilers."""
 
+import os
+import random
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from etl.transform import snapshot
+from etl.transform.graph import answers
 from tests.support import need_program
 from tests.support.compiler import write_build, write_database
 from tests.support.maps import write_files
@@ -173,3 +177,54 @@ def test_the_members_of_a_unity_source_are_the_sources(etl):
     saved = savings(etl)
     assert (saved["a.c small.h"], saved["big.h deep.h"]) == (0, 200)
     assert figures(etl, "SELECT header, rebuild_lines FROM header_impact")["small.h"] == 1263
+
+
+def random_files(chance):
+    """Eight headers in layers, six sources, and a header to precompile."""
+    names = [f"h{number}.h" for number in range(8)]
+    files = {
+        name: header(name[:2], 2**number, *chance.sample(names[:number], min(number, 2)))
+        for number, name in enumerate(names)
+    }
+    for number in range(6):
+        text = header(f"s{number}", 1, *chance.sample(names, 2))
+        files[f"s{number}.c"] = text.removeprefix("#pragma once\n")
+    return files | {"pch.h": header("pch", 1, *chance.sample(names[:6], 2))}
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_RUNS", "1"))))
+def test_a_saving_is_what_the_build_then_parses_less(etl, seed):
+    """Two sources are a unity source, two use a precompiled header, and two do both."""
+    need_program("clang")
+    chance = random.Random(seed)
+    files = random_files(chance)
+    unity = {f"out/u{n}.c": f'#include "../s{n}.c"\n#include "../s{n + 1}.c"\n' for n in (0, 4)}
+    write_files(Path(), {**files, **unity, "out/args.gn": ""})
+    commands = [("u0.c", "clang -c u0.c"), ("../pch.h", "clang -x c-header -o p.pch -c ../pch.h")]
+    commands += [(s, f"clang -include-pch p.pch -c {s}") for s in ("../s2.c", "../s3.c", "u4.c")]
+    database = write_database(Path("out").absolute(), commands)
+
+    def total():
+        etl("load", database, "--snapshot", "p", "--root", ".")
+        ((lines, compiled),) = etl.rows("SELECT total_lines, compiled_lines FROM snapshots")
+        assert lines == compiled
+        return lines
+
+    before, saved = total(), savings(etl)
+    assert etl.rows("SELECT count(unity_source) FROM source_units") == [(4,)]
+    best = max(saved, key=saved.get)
+    assert saved[best] > 0
+    for cut in [best, *chance.sample(sorted(saved), 4)]:
+        file, included = cut.split()
+        Path(file).write_text(files[file].replace(f'#include "{included}"', ""))
+        assert saved[cut] == max(before - total(), 0), cut
+        Path(file).write_text(files[file])
+
+
+def test_worker_processes_give_the_same_rows(etl, monkeypatch):
+    database = write_build(".", random_files(random.Random(0)), flags=BARE)
+    etl("load", database, "--db", "alone.db")
+    monkeypatch.setattr(snapshot, "_BYTES_PER_READING", 10**9)
+    monkeypatch.setattr(answers, "_PAIRS_PER_PART", 10)
+    assert "Reused 6 of 6 commands" in etl("load", database)
+    assert etl.views() == etl.views("--db", "alone.db")
