@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from etl.query import rankings
-from etl.query.caveats import LeftOut
+from etl.query.caveats import Caveat, LeftOut
 from etl.query.doubts import CauseOfDoubt, causes_of_doubt
 from etl.query.files import File
 from etl.query.graph import Graph
 from etl.query.measures import Measure, choose_measure
-from etl.query.rankings import Cut, HeaderOrder, Impact, Scope
+from etl.query.rankings import Cut, Impact, Scope
 from etl.query.snapshot import Completeness, LoadedSnapshot, Totals
 from etl.report.page import notes, words
 from etl.report.page.advice import Advice, advice
@@ -68,7 +68,10 @@ def gather(
     names = words.shown_names(graph.files)
     # The switch for externals only hides rows, so that no figure depends on it.
     whole = scope._replace(externals=True)
-    in_scope, _, caveats = rankings.files_in_scope(snapshot, whole)
+    in_scope: Sequence[File] = files
+    caveats: Sequence[Caveat] = ()
+    if scope.has_globs:
+        in_scope, _, caveats = rankings.files_in_scope(snapshot, whole)
     own = {file.label: file for file in in_scope if file.kind != "external"}
     impacts = _costliest_headers(graph, whole, measure)
     churning: Sequence[Impact] = ()
@@ -105,10 +108,12 @@ def gather(
     )
 
 
-def _costliest_headers(graph: Graph, scope: Scope, measure: Measure) -> list[Impact]:
+def _costliest_headers(graph: Graph, scope: Scope, measure: Measure) -> Sequence[Impact]:
     """Ranks the project's headers, and the externals that it includes itself."""
-    order: HeaderOrder = "lines" if measure == "lines" else "sources"
-    rows = rankings.top(graph.snapshot, scope, most=len(graph.files), by=order).rows
+    snapshot, most = graph.snapshot, len(graph.files)
+    if measure == "lines":
+        return rankings.top(snapshot, scope, most=most, by="lines").rows
+    rows = rankings.top(snapshot, scope, most=most, by="sources").rows
     own = [label for label, file in graph.files.items() if file.kind != "external"]
     named = {*own, *(header for label in own for header in graph.includes(label))}
     return [row for row in rows if row.header in named]

@@ -1,12 +1,15 @@
 """The files and direct includes, in the form in which the page's scripts walk them."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, get_args
 
 from etl.query.files import Kind
 from etl.query.graph import Graph, Step
 from etl.report.page import notes
 from etl.safe_text import shareable
+
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=[A-Z])")
 
 
 class _Texts:
@@ -17,6 +20,10 @@ class _Texts:
 
     def number(self, text: str) -> int:
         return self.numbers.setdefault(text, len(self.numbers))
+
+    def of_sentences(self, texts: Iterable[str]) -> list[int]:
+        """Numbers each sentence apart, as thousands of doubts can end in the same remedy."""
+        return [self.number(part) for text in texts for part in _BETWEEN_SENTENCES.split(text)]
 
 
 def graph_data(graph: Graph, names: Mapping[str, str]) -> dict[str, Any]:
@@ -38,11 +45,9 @@ def graph_data(graph: Graph, names: Mapping[str, str]) -> dict[str, Any]:
         "kinds": [file.kind for file in files],
         "ownLines": [file.line_count for file in files],
         "totalLines": [file.total_lines for file in files],
-        "headersNotes": [
-            [texts.number(note) for note in notes.headers_notes(snapshot, file)] for file in files
-        ],
+        "headersNotes": [texts.of_sentences(notes.headers_notes(snapshot, file)) for file in files],
         "includersNotes": {
-            kind: [texts.number(note) for note in notes.includers_notes(snapshot, kind)]
+            kind: texts.of_sentences(notes.includers_notes(snapshot, kind))
             for kind in get_args(Kind)
         },
         "steps": [as_numbers(step) for step in steps],

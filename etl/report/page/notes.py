@@ -26,6 +26,8 @@ _EVIDENCE = {
 
 def include_note(step: Step) -> str:
     """Gives what to say beside one include of a chain. It is empty for a plain line."""
+    if step.evidence == "stated" and not step.condition:
+        return ""
     return "; ".join(filter(None, [when_taken(step), _EVIDENCE.get(step.evidence)]))
 
 
