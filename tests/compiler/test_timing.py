@@ -2,7 +2,6 @@
 
 import pytest
 
-from etl.extract.compiler import timing
 from etl.toolchain.running import Compilers
 from tests.support.compiler import both_compilers, read, state_of, write_build, write_database
 from tests.support.maps import write_files
@@ -35,12 +34,11 @@ def test_seconds_are_those_of_the_compiler_and_nothing_is_written(tmp_path):
     assert read(database).units[0].seconds is None
 
 
-def test_the_headers_part_is_sampled_on_a_large_build(tmp_path, compiles, monkeypatch):
-    monkeypatch.setattr(timing, "_SECONDS_FOR_SAMPLES", 0)
+def test_the_headers_part_is_sampled_on_a_large_build(tmp_path, compiles):
     files = {f"s{n}.c": '#include "a.h"\nint s;\n' for n in range(10)} | {"a.h": "int a;\n"}
     units = read(write_build(tmp_path, files), timed=True).units
     assert {(unit.seconds.whole, unit.seconds.headers) for unit in units} == {(1, 0.5)}
-    assert (sum(unit.seconds.is_estimate for unit in units), len(compiles)) == (7, 13)
+    assert (sum(unit.seconds.is_estimate for unit in units), len(compiles)) == (8, 12)
 
 
 @both_compilers

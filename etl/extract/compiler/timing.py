@@ -19,8 +19,8 @@ from etl.toolchain.commands import Command
 from etl.toolchain.running import Compilers
 
 # Headers take half of a build or more. Timing them all would make this cost almost two builds.
-_SHARE_FOR_SAMPLES = 0.15
-_SECONDS_FOR_SAMPLES = 1.0  # at least, so that a small build needs no estimate
+_SHARE_FOR_SAMPLES = 0.1
+_SECONDS_FOR_SAMPLES = 0.5  # at least, so that a small build needs no estimate
 
 
 class Timed(NamedTuple):
