@@ -171,6 +171,8 @@ def test_files_that_the_build_leaves_out_keep_what_they_rely_on(etl):
     (project.root / "dump.c").write_text('#include "core.h"\ndump_t n;\n')
     (project.root / "broken.c").write_text('#include "core.h"\nbroken_t n = ON_ANOTHER_SYSTEM;\n')
     (project.root / "windows.c").write_text('#include <io_w.h>\n#include "core.h"\nwindows_t n;\n')
+    direct = '#include <io_w.h>\n#include "core.h"\n#include "spare_api.h"\nspare_t n;\n'
+    (project.root / "direct.c").write_text(direct)
     early = '#include "core.h"\nearly_t n;\n#include "early_api.h"\n'
     (project.root / "early.c").write_text(early)
     verdicts = project.load().verify("--only", "core.h")

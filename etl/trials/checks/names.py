@@ -33,6 +33,12 @@ class Loss(NamedTuple):
         """What either of two units loses."""
         return Loss(self.offered | other.offered, self.words | other.words)
 
+    def beyond(self, output: Preprocessed) -> "Loss":
+        """Those that a unit does not have anyway."""
+        has = _declarations(output, output.all_code)
+        offered = _less(self.offered, (names.declared | names.macros for names in has))
+        return Loss(offered, _less(self.words, (names.words for names in has)))
+
     def used_in(self, words: Words) -> Set[str]:
         """Those that a file uses anywhere. This is for one that no compiler could judge."""
         return (self.offered & words.plain) | (self.words & words.members)

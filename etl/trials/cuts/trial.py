@@ -6,7 +6,6 @@ from functools import reduce
 
 from etl.trials.changes.change import Change
 from etl.trials.changes.move import move_into
-from etl.trials.checks.declarations import declarations_in
 from etl.trials.checks.names import Loss
 from etl.trials.checks.unit import Checks, Passed
 from etl.trials.checks.words import words_in
@@ -132,19 +131,30 @@ class Trial:
     def _check_files_that_no_unit_showed(self) -> None:
         """Goes by words in files that do not preprocess here, or skip the way to the cut."""
         workspace, edited = self._workspace, self._candidate.path
-        loss = reduce(Loss.along_with, (p.loss for p in self._passed.values()), Loss())
-        outputs = {unit: passed.preprocessed for unit, passed in self._passed.items()}
-        shown = {unit.path for unit, output in outputs.items() if edited in output.code}
+        anywhere = reduce(Loss.along_with, (each.loss for each in self._passed.values()), Loss())
+        shown = {
+            unit.path for unit, each in self._passed.items() if edited in each.preprocessed.code
+        }
         for path in sorted(workspace.tree.leading_to([edited]) - shown - {edited}):
-            used = set(loss.used_in(words_in(workspace.text(path))))
-            for output in (output for unit, output in outputs.items() if unit.path == path):
-                for names in map(declarations_in, set().union(*output.all_code.values())):
-                    used = used.difference(names.declared, names.macros)
-            if used:
+            words = words_in(workspace.text(path))
+            if anywhere.used_in(words) and (used := self._loss_of(path, anywhere).used_in(words)):
                 raise _Needed(
                     f"{workspace.label(path)} uses {min(used)}, and may get it from here in "
                     "another build"
                 )
+
+    def _loss_of(self, path: str, anywhere: Loss) -> Loss:
+        """What such a file would lose. At most it is what any unit has lost."""
+        edited = self._candidate.path
+        units = self._witnesses.includes_alone(path, edited)
+        results = Checks(self._workspace, self._change()).compare(units).values()
+        if not (passed := [result for result in results if isinstance(result, Passed)]):
+            return anywhere
+        losses = (
+            each.loss if edited in each.preprocessed.code else anywhere.beyond(each.preprocessed)
+            for each in passed
+        )
+        return reduce(Loss.along_with, losses)
 
     def _confirm(self) -> None:
         results = Checks(self._workspace, self._change()).confirm(self._passed)

@@ -6,6 +6,7 @@ from functools import cache
 
 from etl.file_kinds import base_name, is_source
 from etl.toolchain import flags
+from etl.trials.changes.source_text import SourceText
 from etl.trials.workspace.units import CheckedUnit
 from etl.trials.workspace.workspace import Workspace
 
@@ -35,6 +36,23 @@ class Witnesses:
                 units.append(borrowed := self._borrowed(path, like))
                 variants += self._variants(borrowed, like)
         return units + variants
+
+    def includes_alone(self, path: str, edited: str) -> list[CheckedUnit]:
+        """Stands in for a file of another platform: it has those of its includes that exist."""
+        workspace = self._workspace
+        names = [
+            f'"{include.spelling}"' if include.form == "quoted" else f"<{include.spelling}>"
+            for include in SourceText(path, workspace.text(path)).includes
+            if include.form != "macro" and not include.condition
+        ]
+        text = "".join(f"#if __has_include({name})\n#include {name}\n#endif\n" for name in names)
+        stand_in = workspace.add_file("includes.h", os.fsencode(text))
+        return [
+            self._borrowed(stand_in, like)
+            .with_flags("-iquote", os.path.dirname(path))
+            ._replace(path=path, remarks=("its includes alone",))
+            for like in _nearest(path, workspace.readers([edited]))
+        ]
 
     def _borrowed(self, path: str, like: CheckedUnit) -> CheckedUnit:
         if is_source(path):
