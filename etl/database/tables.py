@@ -99,7 +99,6 @@ Table(
     *_optional(NAME, "path", "directory", "page_key"),
     *_required(Text, "kind"),
     *_optional(NAME, "code_hash"),
-    Index("files_by_code", "code_hash", "snapshot_id"),
     Index("files_by_label", "label", "snapshot_id", unique=True),
     Index("files_by_name", "name", "snapshot_id"),
 )

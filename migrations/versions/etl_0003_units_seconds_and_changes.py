@@ -56,7 +56,6 @@ def _add_columns() -> None:
     for table, columns in added.items():
         for column in columns:
             op.add_column(table, column)
-    op.create_index("files_by_code", "files", ["code_hash", "snapshot_id"])
 
 
 def _add_tables() -> None:
