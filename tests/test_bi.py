@@ -16,12 +16,19 @@ import sqlalchemy as sa
 from benchmarks.generate import write_xml
 from etl.database import bundled_sql
 from tests.support import ROOT, SEEDS, truth
+from tests.support.compiler import write_database
 from tests.support.databases import execute
+from tests.support.git import git
+from tests.support.maps import write_files
 
 VIEWS = list(bundled_sql.read_all("views"))
-WHOLE_NUMBER = re.compile(
-    r"depth|cycle|line|position|node_number|[xy][12]|saved_\w+|\w+_(count|lines)"
-)
+TYPES = {
+    float: re.compile(r"source_percent|churn|\w+_seconds"),
+    int: re.compile(
+        r"depth|cycle|line|position|unit|node_number|[xy][12]|saved_\w+|\w+_(count|lines)"
+    ),
+    bool: re.compile(r"taken|builds_precompiled|is_\w+"),
+}
 
 # Gives up root only after its imports, as Python itself may lie in root's home.
 READ_AS_A_PLAIN_USER = """
@@ -40,10 +47,15 @@ def fill(etl, tmp_path):
         truth.random_project(2, cyclic=True), tmp_path / "xml", conditional_share=0.3
     )
     (folder / "broken_8h.xml").write_text('<doxygen version="1.9.4"><compounddef kind="file"')
+    files = {"a.c": '#if __has_include("b.h")\n#endif\n#include "a.h"\n', "a.h": "int a;\n"}
+    write_files(tmp_path / "p", files)
+    build = write_database(tmp_path / "p", [("a.c", "gcc -o CMakeFiles/a.dir/a.o -c a.c")])
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "First"]):
+        git(build.parent, *words)
+    etl("extract", build, "--time", "--changes-since", "1 year ago", "-o", "build.jsonl")
 
     def load(*options):
-        etl("load", SEEDS, *options)
-        etl("load", folder, *options)
+        etl("load", SEEDS, folder, "build.jsonl", *options)
 
     return load
 
@@ -54,9 +66,7 @@ def engine_for(address):
 
 
 def expected_type(column):
-    if WHOLE_NUMBER.fullmatch(column):
-        return int
-    return {"source_percent": float, "taken": bool}.get(column, str)
+    return next((kind for kind, names in TYPES.items() if names.fullmatch(column)), str)
 
 
 def test_sqlalchemy_and_pandas_see_the_type_of_every_view_column(fill, database):
