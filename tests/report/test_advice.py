@@ -129,6 +129,14 @@ def test_seconds_and_churn_are_those_of_the_views_and_estimates_say_so(etl, repo
         git(folder, "add", ".")
         git(folder, "commit", "--message", "Change")
         (folder / "log.h").write_text(filler(10) + f"// {number}\n")
+    load(etl, TREE, "demo", "--changes-since", "2001-01-01")
+    report.open()
+    assert report.rows("#churn") == [
+        ["log.h", "165", "55", "3", "1"],
+        ["api.h", "100", "100", "1", "2"],
+    ]
+    assert report.text("#first-header").startswith("3 rebuilds Move what changes out of log.h")
+
     load(etl, TREE, "demo", "--time", "--changes-since", "2001-01-01")
     # A tiny file compiles in no time, so the test sets times that it can recognise.
     with closing(sqlite3.connect("includes.db")) as database, database:
