@@ -20,7 +20,7 @@ _COMPILER = re.compile(r"(.*-)?(g?cc|[cg]\+\+|clang(\+\+)?|icp?[cx]|em(cc|\+\+))
 _SHELL_OPERATOR = re.compile(r"&&?|\|\|?|;|<|\d?>.*")
 _ASSIGNMENT = re.compile(r"\w+=")
 _NO_COMPILER = "its command has no -c and names no known compiler, so it was not run"
-_PREPROCESSED_LANGUAGE = re.compile(r"(objective-)?c(\+\+)?(-header|-module)?|assembler-with-cpp")
+_PREPROCESSED_LANGUAGE = re.compile(r"(objective-)?c(\+\+)?(-module)?|assembler-with-cpp")
 _LANGUAGES = {
     "c": "c",
     "h": "c",
@@ -112,10 +112,9 @@ def _commands(entry: Entry) -> Iterator[Command]:
         raise DamagedDocumentError(NO_NVCC)
     compiler, rest = given[0], words.with_files_of_flags(given[1:], entry.directory)
     all_flags = list(flags.grouped(rest))
-    is_header = (flags.language(rest) or "").endswith("-header")
-    made = flags.output(all_flags) or entry.output or (f"{entry.file}.gch" if is_header else None)
+    made = flags.output(all_flags) or entry.output
     output = os.path.normpath(os.path.join(entry.directory, made)) if made else None
-    if not _compiles_a_source(compiler, rest, entry.file, output):
+    if not _compiles_a_source(compiler, all_flags, entry.file, output):
         return
     if _ASSIGNMENT.match(compiler) or any(_SHELL_OPERATOR.fullmatch(f[0]) for f in all_flags):
         raise DamagedDocumentError("its command needs a shell, and none is used")
@@ -132,14 +131,16 @@ def _commands(entry: Entry) -> Iterator[Command]:
         yield Command(entry.directory, source, arguments, output=output)
 
 
-def _compiles_a_source(compiler: str, rest: list[str], file: str, output: str | None) -> bool:
-    if "-cc1" in rest:  # Clang's call of itself, which a recorder of processes may catch
+def _compiles_a_source(
+    compiler: str, all_flags: list[flags.Flag], file: str, output: str | None
+) -> bool:
+    if ("-cc1",) in all_flags:  # Clang's call of itself, which a recorder of processes may catch
         return False
-    return bool("-c" in rest or _COMPILER.fullmatch(base_name(compiler))) and bool(
+    return bool(("-c",) in all_flags or _COMPILER.fullmatch(base_name(compiler))) and bool(
         is_source(file)
         or extension(file) in ("s", "sx")
         or (extension(file) in HEADER_EXTENSIONS and precompiled.stands_for(output))
-        or _PREPROCESSED_LANGUAGE.fullmatch(flags.language(rest) or "")
+        or any(_PREPROCESSED_LANGUAGE.fullmatch(flags.language(f) or "") for f in all_flags)
     )
 
 

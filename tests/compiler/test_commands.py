@@ -202,6 +202,7 @@ def test_entries_that_compile_no_c_are_not_run(etl, tmp_path):
     commands = [
         ("a.c", "gcc -c a.c"),
         ("a.c", "touch a.c made"),
+        ("a.h", "gcc -x c-header -c a.h"),  # as tools add for an editor
         ("a.o", "gcc a.o -o made"),
         ("a.f90", "no-such-fortran -c a.f90"),
         ("a.c", "no-such-clang -cc1 -c a.c"),
