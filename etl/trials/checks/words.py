@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from etl.c_text.directives import scan
 from etl.c_text.lexing import SOFT_BREAK, without_comments
+from etl.toolchain.system_text import from_file
 
 # No header gives these, unless it defines one as a macro.
 KEYWORDS = frozenset(
@@ -52,7 +53,7 @@ class Words(NamedTuple):
 @lru_cache(maxsize=2_000)
 def words_in(text: bytes) -> Words:
     """Takes the bytes of a file."""
-    decoded = os.fsdecode(text)
+    decoded = from_file(text)
     guard = scan(decoded).guard
     code, branches, tests, macros = [], [], [], []
     depth = 0
@@ -82,7 +83,7 @@ def words_in(text: bytes) -> Words:
 
 def plain_text(text: bytes) -> str:
     """Takes the bytes of a file. Gives its text without comments, each directive on a line."""
-    return without_comments(os.fsdecode(text)).replace(SOFT_BREAK, " ")
+    return without_comments(from_file(text)).replace(SOFT_BREAK, " ")
 
 
 def bare_code(text: str) -> str:
