@@ -12,7 +12,7 @@ from etl.trials.checks.words import bare_code, plain_text, words_in
 from etl.trials.workspace.workspace import Workspace
 
 _MARK_ON_LINE = re.compile(rb"IWYU pragma: *(?:keep|export|associated)|NOLINT\b")
-_MARK_ABOVE = re.compile(rb"NOLINTNEXTLINE(?=.*\s*\Z)")
+_MARK_ABOVE = re.compile(rb"NOLINTNEXTLINE(?=[^\r\n]*\s*\Z)")
 _MARKED_BLOCK = re.compile(
     rb"(IWYU pragma: *begin_(exports|keep)|NOLINTBEGIN)(?:.*?(?:pragma: *end_\2|NOLINTEND)|.*)",
     re.DOTALL,

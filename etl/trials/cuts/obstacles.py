@@ -15,7 +15,7 @@ class Obstacles:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        read = {path for unit in workspace.units for path in workspace.files_read_by(unit)}
+        read = {path for unit in workspace.units for path in workspace.reads.files_read_by(unit)}
         own = filter(workspace.tree.holds, read)
         generated = sorted(filter(workspace.tree.is_generated, filter(os.path.isfile, own)))
         self._generated = set(generated)
@@ -35,7 +35,7 @@ class Obstacles:
         by_name = self._generated_by_name.get(os.path.basename(path))
         if copy := self._generated_by_text.get(workspace.text(path), by_name):
             return f"the build seems to copy it to {workspace.label(copy)}"
-        readers = {unit.path for unit in workspace.readers([path])}
+        readers = {unit.path for unit in workspace.reads.readers([path])}
         for reader in sorted(readers | workspace.tree.leading_to([path])):
             if self._is_module(reader):
                 return (

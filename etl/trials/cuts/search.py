@@ -45,7 +45,7 @@ def search(request: Request, tell: Callable[[SearchProgress], None]) -> Findings
             commands, request.root, tell_reading, database=request.database, jobs=request.jobs
         ) as workspace,
     ):
-        lines_before = workspace.line_count()
+        lines_before = workspace.reads.line_count()
         loaded_at = request.loaded_at.timestamp() + 1
         edited_since = [path for path in workspace.originals if os.path.getmtime(path) > loaded_at]
         judge = _Judge(workspace)
@@ -64,14 +64,14 @@ def search(request: Request, tell: Callable[[SearchProgress], None]) -> Findings
     originals, root, label = workspace.originals, workspace.root, workspace.label
     changed = {p: (text, workspace.text(p)) for p, text in originals.items()}
     changed = {path: (old, new) for path, (old, new) in changed.items() if old != new}
-    headers = [p for p in changed if any(unit.path != p for unit in workspace.readers([p]))]
+    headers = [p for p in changed if any(unit.path != p for unit in workspace.reads.readers([p]))]
     return Findings(
         verdicts=verdicts,
         patch=patch_of({os.path.relpath(path, root): texts for path, texts in changed.items()}),
         patched_files=sorted(map(label, changed)),
         patched_headers=sorted(map(label, headers)),
         lines_before=lines_before,
-        lines_after=workspace.line_count(),
+        lines_after=workspace.reads.line_count(),
         left_to_try=len(chosen) - len(verdicts),
         changed_since_load=sorted(map(label, edited_since)),
         changed_during_search=sorted(
@@ -88,7 +88,7 @@ class _Judge:
         self._obstacles = Obstacles(workspace)
         self._witnesses = Witnesses(workspace)
         sources = len({unit.path for unit in workspace.units})
-        self._least_saving = max(1, _LEAST_SAVING * workspace.line_count() / max(1, sources))
+        self._least_saving = max(1, _LEAST_SAVING * workspace.reads.line_count() / max(1, sources))
         self._failures: Counter[CheckedUnit] = Counter()
         self._last_trial: dict[str, Future[CutVerdict]] = {}  # by a file that it may compile
 
@@ -117,9 +117,9 @@ class _Judge:
             return trials.submit(lambda: choice)
         workspace = self._workspace
         # A move would edit the sources that read the file.
-        files = {choice.path, *(unit.path for unit in workspace.readers([choice.path]))}
+        files = {choice.path, *(unit.path for unit in workspace.reads.readers([choice.path]))}
         files = workspace.tree.leading_to(files)
-        files |= {unit.path for unit in workspace.readers(files)}
+        files |= {unit.path for unit in workspace.reads.readers(files)}
         earlier = {self._last_trial[path] for path in files if path in self._last_trial}
         future = trials.submit(self._verdict, choice, earlier)
         self._last_trial |= dict.fromkeys(files, future)
@@ -142,7 +142,7 @@ class _Judge:
         source = SourceText(candidate.path, workspace.text(candidate.path))
         if not (lines := self._lines_of(candidate, source)):
             return CutVerdict(candidate, "untried", reason=_NOT_READ)
-        obeyed = workspace.includes_of(candidate.path, candidate.header_path)
+        obeyed = workspace.reads.includes_of(candidate.path, candidate.header_path)
         change = cut(source, lines, {i.spelling for i in obeyed})
         trial = Trial(
             workspace,
@@ -159,7 +159,7 @@ class _Judge:
 
     def _lines_of(self, candidate: Candidate, source: SourceText) -> list[Directive]:
         """Those that the build obeys. A repeat in a branch that it skips is for another build."""
-        obeyed = self._workspace.includes_of(candidate.path, candidate.header_path)
+        obeyed = self._workspace.reads.includes_of(candidate.path, candidate.header_path)
         found = [source.include_at(include.line, include.spelling) for include in obeyed]
         return [include for include in source.includes if include in found]
 

@@ -47,7 +47,7 @@ class Trial:
         self._failures = failures
         self._moves: dict[str, Change] = {}  # by the source that gets the include
         self._passed: dict[CheckedUnit, Passed] = {}
-        sources = {unit.path for unit in workspace.readers([candidate.path])}
+        sources = {unit.path for unit in workspace.reads.readers([candidate.path])}
         self._most_moves = max(_FEW_SOURCES, int(len(sources) * _FEW_SOURCES_SHARE))
 
     def run(self, least_saving: float) -> CutVerdict:
@@ -166,6 +166,6 @@ class Trial:
         return unit.path != self._candidate.path, -self._failures[unit], -own_size
 
     def _saving(self) -> int:
-        return self._workspace.saving(
+        return self._workspace.reads.saving(
             {u: passed.preprocessed for u, passed in self._passed.items()}
         )

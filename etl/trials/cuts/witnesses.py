@@ -28,11 +28,11 @@ class Witnesses:
         """The build's units that may read these files, each other file that may, and variants."""
         workspace = self._workspace
         near = workspace.tree.leading_to(paths)
-        readers = workspace.readers(paths)
-        units = workspace.readers(near)
+        readers = workspace.reads.readers(paths)
+        units = workspace.reads.readers(near)
         variants = [variant for unit in units for variant in self._variants(unit, like=unit)]
         for path in sorted(near - self._built):
-            for like in _nearest(path, workspace.readers([path]) or readers):
+            for like in _nearest(path, workspace.reads.readers([path]) or readers):
                 units.append(borrowed := self._borrowed(path, like))
                 variants += self._variants(borrowed, like)
         return units + variants
@@ -51,7 +51,7 @@ class Witnesses:
             self._borrowed(stand_in, like)
             .with_flags("-iquote", os.path.dirname(path))
             ._replace(path=path, remarks=("its includes alone",))
-            for like in _nearest(path, workspace.readers([edited]))
+            for like in _nearest(path, workspace.reads.readers([edited]))
         ]
 
     def _borrowed(self, path: str, like: CheckedUnit) -> CheckedUnit:
@@ -67,7 +67,7 @@ class Witnesses:
         flipped. `like` is the unit of the build that its flags come from.
         """
         variants = [unit, *_without_each_forced_header(unit, like)]
-        files = [unit.path, *self._workspace.files_read_by(like)]
+        files = [unit.path, *self._workspace.reads.files_read_by(like)]
         if any(map(self._mentions_ndebug, files)):
             remark = "without NDEBUG" if unit.defines_ndebug else "with NDEBUG"
             variants += [_varied(variant.with_ndebug_flipped(), remark) for variant in variants]

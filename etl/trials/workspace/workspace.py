@@ -3,22 +3,21 @@
 import hashlib
 import os
 import uuid
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from etl.errors import EtlError
-from etl.records.compiler import Include, Reading
 from etl.toolchain.commands import Command
 from etl.toolchain.preprocessing import preprocess
 from etl.toolchain.running import Compilers, Finished
 from etl.toolchain.system_text import to_unicode
 from etl.toolchain.tracing import Trace, Tracer
 from etl.trials.workspace.compiled import Compiled, Failure
-from etl.trials.workspace.preprocessed import PREPROCESS, Preprocessed, line_counts, read_output
+from etl.trials.workspace.preprocessed import PREPROCESS, Preprocessed, read_output
+from etl.trials.workspace.reads import Reads
 from etl.trials.workspace.scratch import Scratch
 from etl.trials.workspace.tree import Tree
 from etl.trials.workspace.units import OBJECT_FLAGS, CheckedUnit, source_unit
@@ -67,13 +66,12 @@ class Workspace:
         self.compiler_runs = 0
         self.units: list[CheckedUnit] = []  # one for all commands that differ only in their output
         self.unreadable: dict[CheckedUnit, Failure] = {}  # those that do not preprocess
+        self.reads = Reads(tree.holds)
         self._folder = compilers.folder / "trials"
         (self._folder / "tree").mkdir(parents=True)
         self._scratch = Scratch(self._folder / "tree", tree.holds)
         self._tracer = Tracer()
         self._accepted: dict[str, bytes] = {}
-        self._readings: dict[CheckedUnit, list[Reading]] = {}
-        self._readers: dict[str, set[CheckedUnit]] = {}
         self._outputs: dict[CheckedUnit, Preprocessed | Failure] = {}
         self._objects: dict[CheckedUnit, Compiled | Failure] = {}
 
@@ -84,7 +82,7 @@ class Workspace:
                 self.unreadable[unit] = Failure(self._in_users_names(trace.error))
             elif distinct.setdefault(replace(command, output=None), unit) is unit:
                 self.units.append(unit)
-                self._note_readings(unit, trace.readings)
+                self.reads.note(unit, trace.readings)
         self.copy(tree.folders | {command.directory for command in traces})
         self.copy({name for trace in traces.values() for name in trace.names})
         for argument, directory in {(a, c.directory) for c in traces for a in c.arguments[1:]}:
@@ -120,31 +118,6 @@ class Workspace:
         """The name that users see: the path from the project's root, if it is under that."""
         return to_unicode(path.removeprefix(f"{self.root}/"))
 
-    def files_read_by(self, unit: CheckedUnit) -> set[str]:
-        """Takes a unit of the build. Gives all that it reads, the system's headers too."""
-        return {reading.file for reading in self._readings[unit]}
-
-    def readers(self, paths: Collection[str]) -> list[CheckedUnit]:
-        """The units of the build that read any of these files of the project."""
-        found = set[CheckedUnit]().union(*(self._readers.get(path, ()) for path in paths))
-        return [unit for unit in self.units if unit in found]
-
-    def includes_of(self, path: str, header: str) -> set[Include]:
-        """The lines of a file that include a header, in any unit of the build."""
-        readings = (r for unit in self.readers([path]) for r in self._readings[unit])
-        return {i for r in readings if r.file == path for i in r.includes if i.header == header}
-
-    def line_count(self) -> int:
-        """The size of the whole build."""
-        return _size(self._readings)
-
-    def saving(self, outputs: Mapping[CheckedUnit, Preprocessed]) -> int:
-        """The lines that the build would lose if some units gave these outputs."""
-        sources = {unit.path for unit in outputs}
-        before = {unit: self._readings[unit] for unit in self.units if unit.path in sources}
-        after = before | {unit: outputs[unit].readings for unit in before.keys() & outputs}
-        return _size(before) - _size(after)
-
     @contextmanager
     def trying(self, texts: Mapping[str, bytes]) -> Iterator[None]:
         """Gives files of the copy other texts. Afterwards they have the accepted ones."""
@@ -173,8 +146,8 @@ class Workspace:
             self._outputs[unit] = output
             if compiled:
                 self._objects[unit] = compiled
-            if unit in self._readings:
-                self._note_readings(unit, output.readings)
+            if unit.kind == "built":
+                self.reads.note(unit, output.readings)
 
     def accepted_output(self, unit: CheckedUnit) -> Preprocessed | Failure:
         """Like `preprocess`, but runs only once. No file that the unit reads may be on trial."""
@@ -230,22 +203,5 @@ class Workspace:
         self.compiler_runs += 1
         return self.compilers.run(command.asking(*action), command.directory)
 
-    def _note_readings(self, unit: CheckedUnit, readings: list[Reading]) -> None:
-        old = self.files_read_by(unit) if unit in self._readings else set()
-        self._readings[unit] = readings
-        new = self.files_read_by(unit)
-        for path in filter(self.tree.holds, new - old):
-            self._readers.setdefault(path, set()).add(unit)
-        for path in filter(self.tree.holds, old - new):
-            self._readers[path].remove(unit)
-
     def _in_users_names(self, message: str) -> str:
         return to_unicode(self._scratch.in_real_names(message).replace(f"{self.root}/", ""))
-
-
-def _size(readings: Mapping[CheckedUnit, list[Reading]]) -> int:
-    """Counts as a snapshot does: a source with several commands has each file at its largest."""
-    by_source: dict[str, Counter[str]] = {}
-    for unit, its_readings in readings.items():
-        by_source[unit.path] = by_source.get(unit.path, Counter()) | line_counts(its_readings)
-    return sum(counts.total() for counts in by_source.values())
