@@ -1,4 +1,4 @@
-"""Prints how much compile time a patch of `etl cuts --verify` saves, for docs/cuts.md.
+"""Prints how much compile time a patch of `etl cuts --verify` saves.
 
     python -m benchmarks.compiler_cuts before/build/compile_commands.json \\
         after/build/compile_commands.json
@@ -25,13 +25,20 @@ def _cpu_seconds(command: Command, scratch: str) -> float:
     return ended.ru_utime + ended.ru_stime - began.ru_utime - began.ru_stime
 
 
+def _size(command: Command) -> int:
+    return len(command.run("-E", "-P").stdout.split())
+
+
 @click.command()
 @click.argument("before", type=_DATABASE)
 @click.argument("after", type=_DATABASE)
 @click.option("--runs", default=3, show_default=True)
-def main(before: Path, after: Path, runs: int) -> None:
+@click.option("--changed", is_flag=True, help="Only the sources that read more or less code.")
+def main(before: Path, after: Path, runs: int, changed: bool) -> None:
     """Compiles every source of two builds that were configured alike."""
     twins = list(zip(read_commands(before), read_commands(after), strict=True))
+    if changed:
+        twins = [(old, new) for old, new in twins if _size(old) != _size(new)]
     with tempfile.TemporaryDirectory() as scratch:
         for run in range(runs):
             totals = [0.0, 0.0]
@@ -39,7 +46,7 @@ def main(before: Path, after: Path, runs: int) -> None:
                 for side in (0, 1) if (run + number) % 2 else (1, 0):
                     totals[side] += _cpu_seconds(commands[side], scratch)
             old, new = totals
-            print(f"{old:.2f} -> {new:.2f} CPU seconds, {1 - new / old:.1%} less", flush=True)
+            print(f"{old:.3f} -> {new:.3f} CPU seconds, {1 - new / old:.1%} less", flush=True)
 
 
 if __name__ == "__main__":
