@@ -6,7 +6,6 @@ from functools import partial
 
 import sqlalchemy as sa
 
-from etl import limits
 from etl.database.address import Database
 
 _CACHE_KIB = 131_072
@@ -22,8 +21,6 @@ _SQLITE_SETTINGS = (
     # Debian's build would otherwise write zeros over every page that a reload frees.
     "PRAGMA secure_delete = FAST",
     "PRAGMA analysis_limit = 1000",
-    # Other cores help to sort an index.
-    f"PRAGMA threads = {min(limits.CORES, 4)}",
 )
 
 

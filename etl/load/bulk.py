@@ -24,7 +24,7 @@ def write(connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
 
 
 class LateIndexes:
-    """Drops the indexes of tables that change a lot, and builds them again when the block ends.
+    """Drops the indexes of a table that changes a lot, and builds them again afterwards.
 
     SQLite sorts a whole index faster than it changes one, unless most of the rows stay.
     Postgres would lock readers out, so there the indexes are left alone.
@@ -32,28 +32,30 @@ class LateIndexes:
 
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
-        self._dropped: list[sa.Index] = []
-        self._expected: set[tuple[str, int]] = set()
+        self._bare: set[sa.Table] = set()
 
     def __enter__(self) -> Self:
         return self
 
     def expect(self, table: sa.Table, changed_rows: int) -> None:
-        """Is told that about this many rows will be added or deleted. It may be told again."""
-        is_news = (table.name, changed_rows) not in self._expected
-        self._expected.add((table.name, changed_rows))
-        indexes = table.indexes.difference(self._dropped)
-        if not (is_news and indexes and changed_rows) or is_postgres(self._connection):
+        """Is told that about this many rows will be added or deleted."""
+        if not changed_rows or table in self._bare or is_postgres(self._connection):
             return
         far_row = sa.select(1).select_from(table).offset(_ROWS_WORTH_SORTING * changed_rows)
         if self._connection.execute(far_row.limit(1)).first() is None:
-            for index in indexes:
+            self._bare.add(table)
+            for index in table.indexes:
                 index.drop(self._connection)
-            self._dropped += indexes
+
+    def finish(self, table: sa.Table) -> None:
+        """Is told that a table has all its rows. The end of the block says so of all tables."""
+        for index in table.indexes if table in self._bare else ():
+            build_sqlite_index(self._connection, index)
+        self._bare.discard(table)
 
     def __exit__(self, error: object, *_: object) -> None:
-        for index in () if error else self._dropped:  # after an error all is rolled back
-            build_sqlite_index(self._connection, index)
+        for table in [] if error else list(self._bare):  # after an error all is rolled back
+            self.finish(table)
 
 
 def _is_all_integers(columns: Columns) -> bool:

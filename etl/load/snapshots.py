@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 import sqlalchemy as sa
@@ -80,9 +82,11 @@ def _replace(
         indexes.expect(_PAIRS, old.pair_count if old else 0)
         # A new snapshot's id can have rows too: SQLite reuses it after a DELETE FROM snapshots.
         _delete_rows(connection, snapshot_id)
-        for rows in snapshot.rows:
-            indexes.expect(metadata.tables[rows.table], rows.total)
-            _write(connection, snapshot_id, rows)
+        for (table, total), of_table in groupby(snapshot.rows, attrgetter("table", "total")):
+            indexes.expect(metadata.tables[table], total)
+            for rows in of_table:
+                _write(connection, snapshot_id, rows)
+            indexes.finish(metadata.tables[table])
     replaced = Replaced._make(getattr(old, total) for total in Replaced._fields) if old else None
     return Outcome(name, changed=True, replaced=replaced, kept=kept)
 

@@ -27,49 +27,32 @@ class FileCounts(NamedTuple):
     added_lines: Ints
 
 
-class Closer:
-    """Turns walks along the sure includes into pairs and totals."""
+class Closure(NamedTuple):
+    """The answers for some of a snapshot's files."""
 
-    def __init__(self, graph: IncludeGraph) -> None:
-        self._graph = graph
-        has_reaches = len(graph.direct) < len(graph.sure)
-        has_possible = len(graph.sure) < len(graph.possible)
-        self._direct = graph.walker(graph.direct) if has_reaches else None
-        self._possible = graph.walker(graph.possible) if has_possible else None
+    pairs: Visits  # a depth is NONE where no chain of direct includes is known
+    possible_pairs: Ints
+    totals: FileCounts
 
-    def pairs(self, starts: Ints, visits: Visits) -> Visits:
-        """Gives what the files pull in. A depth is NONE where no chain of includes is known."""
-        pairs = visits.where((visits.depths != 0) & (visits.starts < self._graph.file_count))
-        if self._direct is None:
-            return pairs
-        chained = self._direct.walk(starts)
-        places = find(pairs.packed(), chained.packed())
-        return pairs._replace(depths=np.where(places == NONE, NONE, chained.depths[places]))
 
-    def possible_pairs(self, starts: Ints, visits: Visits) -> Ints:
-        """Gives what the files would also pull in under other macros or include paths."""
-        if self._possible is None:
-            return NO_EDGES
-        wider = self._possible.walk(starts)
-        extra = wider.where(~among(wider.packed(), visits.packed()))
-        return np.column_stack([extra.starts, extra.files])
+def close(graph: IncludeGraph, files: Ints) -> Closure:
+    """Works out what these sorted files pull in."""
+    sure = graph.walker(graph.sure)
+    direct = graph.walker(graph.direct) if len(graph.direct) < len(graph.sure) else None
+    possible = graph.walker(graph.possible) if len(graph.possible) > len(graph.sure) else None
+    found, possible_pairs = [], [NO_EDGES]
+    for starts in sure.batches(files):
+        visits = sure.walk(starts)
+        if direct:
+            visits = _with_depths_of(direct.walk(starts), visits)
+        if possible:
+            possible_pairs.append(_pairs_beyond(visits, possible.walk(starts)))
+        found.append(visits)
 
-    def totals(self, visits: Visits, weights: Costs, possible_pairs: Ints) -> FileCounts:
-        """Takes the walks and what each visit weighs, and gives their sums by file."""
-        graph = self._graph
-
-        def per_file(files: Ints, amounts: Ints | None = None) -> Ints:
-            return np.bincount(files, amounts, minlength=graph.size).astype(np.int64)
-
-        parsed = weights.headers * weights.lines * graph.parse_counts[visits.starts]
-        pulled_in = Costs._make(per_file(visits.starts, weight) for weight in weights)
-        return FileCounts(
-            *pulled_in,
-            possible_headers=per_file(possible_pairs[:, 0]),
-            includers=per_file(visits.files, weights.headers * (visits.starts < graph.file_count)),
-            sources=per_file(visits.files, weights.headers * graph.is_source[visits.starts]),
-            added_lines=per_file(visits.files, parsed),
-        )
+    visits = Visits._make(map(np.concatenate, zip(*found, strict=True)))
+    is_pair = (visits.depths != 0) & (visits.starts < graph.file_count)
+    all_possible = np.concatenate(possible_pairs)
+    return Closure(visits.where(is_pair), all_possible, _totals(graph, visits, all_possible))
 
 
 def all_pairs(size: int, edges: Ints) -> Ints:
@@ -78,3 +61,29 @@ def all_pairs(size: int, edges: Ints) -> Ints:
     batches = map(walker.walk, walker.batches(np.flatnonzero(count_pairs(size, edges))))
     pairs = (visits.packed()[visits.depths != 0] for visits in batches)
     return np.concatenate([np.zeros(0, np.int64), *pairs])
+
+
+def _with_depths_of(chained: Visits, visits: Visits) -> Visits:
+    places = find(visits.packed(), chained.packed())
+    return visits._replace(depths=np.where(places == NONE, NONE, chained.depths[places]))
+
+
+def _pairs_beyond(sure: Visits, wider: Visits) -> Ints:
+    extra = wider.where(~among(wider.packed(), sure.packed()))
+    return np.column_stack([extra.starts, extra.files])
+
+
+def _totals(graph: IncludeGraph, visits: Visits, possible_pairs: Ints) -> FileCounts:
+    def per_file(files: Ints, amounts: Ints | None = None) -> Ints:
+        return np.bincount(files, amounts, minlength=graph.size).astype(np.int64)
+
+    weights = graph.weigh(visits)
+    pulled_in = Costs._make(per_file(visits.starts, weight) for weight in weights)
+    parsed = weights.headers * weights.lines * graph.parse_counts[visits.starts]
+    return FileCounts(
+        *pulled_in,
+        possible_headers=per_file(possible_pairs[:, 0]),
+        includers=per_file(visits.files, weights.headers * (visits.starts < graph.file_count)),
+        sources=per_file(visits.files, weights.headers * graph.is_source[visits.starts]),
+        added_lines=per_file(visits.files, parsed),
+    )

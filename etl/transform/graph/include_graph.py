@@ -53,13 +53,14 @@ class IncludeGraph(NamedTuple):
         in_project = ~self.is_external[visits.files]
         return Costs(headers, headers * in_project, lines, lines * in_project)
 
-    def parsed(self, visits: Visits, lines: Ints) -> Ints:
-        """Takes the visits' lines, and gives them with 0 for those that come precompiled.
+    def parsed_lines(self, visits: Visits) -> Ints:
+        """Gives the lines of each visit, with 0 for those that come precompiled.
 
         A precompiled header's own minus in `parse_counts` is then not needed, and gets 0 too.
         """
         is_refund = (self.parse_counts < 0) | (self.seconds_per_line < 0)
-        return np.where(among(visits.packed(), self.spared) | is_refund[visits.starts], 0, lines)
+        is_spared = among(visits.packed(), self.spared) | is_refund[visits.starts]
+        return np.where(is_spared, 0, self.weigh(visits).lines)
 
 
 def include_graph(facts: Facts) -> IncludeGraph:

@@ -29,6 +29,7 @@ def of_answers(answers: Answers) -> Iterator[Rows]:
     for pairs in answers.pairs():
         columns = {"file_id": pairs.starts, "header_id": pairs.files, "depth": pairs.depths}
         yield Rows("pull_ins", columns, total=answers.most_pairs)
+    # Even if empty, these tell the writer to index the pairs before it waits for the costs.
     for run in answers.possible_pairs:
         yield Rows("possible_pull_ins", ends(run), total=sum(map(len, answers.possible_pairs)))
 
