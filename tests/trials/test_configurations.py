@@ -44,8 +44,11 @@ def test_an_option_that_is_off_keeps_the_header_that_would_turn_it_on(etl):
         ),
         "unrelated": ("#ifdef ZIP\n#define LEVEL 9\n#endif", IF_SUM, None),
         "listed_config": ("", IF_SUM, None),
+        "indirect": ("#include <shared.h>", '#include "shared.h"\n' + IF_SUM, None),
     }
     files = {
+        "shared.h": "#pragma once\n",
+        "cmake/shared.h.in": "#cmakedefine WITH_SUM\n",
         "site.h": "#define WITH_SUM\n",
         "cmake/templated.h.in": "#cmakedefine WITH_SUM\n",
         "cmake/listed_config.h.in": "#cmakedefine OTHER\n",
@@ -55,7 +58,7 @@ def test_an_option_that_is_off_keeps_the_header_that_would_turn_it_on(etl):
         files[f"{name}.h"] = header + "\n" + heavy(name)
         files[f"use_{name}.c"] = f'#include "{name}.h"\n{source}int in_{name};\n'
     reasons = {(f"use_{name}.c", f"{name}.h"): case[2] for name, case in cases.items()}
-    assert_reasons(Project(etl, files), reasons)
+    assert_reasons(Project(etl, files, flags=["-I../project"]), reasons)
 
 
 def test_a_name_that_remains_may_have_lost_its_meaning(etl):

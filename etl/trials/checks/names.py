@@ -96,7 +96,8 @@ class NameCheck:
         """These files, what they are made from or replaced with, and what only they may include."""
         tree = self._tree
         others = _union(tree.namesakes(path) | tree.templates(path) for path in paths)
-        found = tree.pulled_in_by(paths | others) - self._after.all_code.keys()
+        still_read = _union({path} | tree.templates(path) for path in self._after.code)
+        found = tree.pulled_in_by(paths | others) - still_read
         return set(filter(os.path.isfile, found))
 
     def _unchecked_uses(self) -> Iterator[tuple[str, str]]:
