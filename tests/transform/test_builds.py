@@ -84,6 +84,14 @@ def test_a_header_brings_only_what_it_pulls_in_for_that_source(etl):
     assert brought == {"a.h": 101 + 1, "big.h": 100 + 100}
 
 
+def test_a_sources_own_header_is_marked(etl):
+    includes = ["lib/a.h", "a.pb.h", "b.h"]
+    project = {"a.cc": [*includes, "a.hpp"], "a.inl": ["lib/a.h"], **{h: [] for h in includes}}
+    etl.load_project(project)
+    own = etl.rows("SELECT file, header FROM include_costs WHERE is_own_header")
+    assert own == [("a.cc", "lib/a.h")]
+
+
 CMAKE_FILES = {
     "big.h": header("big", 1000, "deep.h", "wanted.h"),
     "deep.h": header("deep", 200),

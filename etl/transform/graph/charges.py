@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from etl.records.arrays import NONE, Floats, Ints
-from etl.transform.graph.digraph import find, pack, sums_at
+from etl.records.arrays import Floats, Ints
+from etl.transform.graph.digraph import pack, sums_at
 from etl.transform.graph.include_graph import IncludeGraph
 from etl.transform.graph.walks import Steps, Visits
 
 
-def charged_lines(graph: IncludeGraph, visits: Visits, steps: Steps, lines: Ints) -> Floats:
-    """Takes walks from sources, with each visit's lines. Gives the charge of each direct include.
+def charged_lines(
+    graph: IncludeGraph, visits: Visits, steps: Steps, lines: Ints
+) -> tuple[Ints, Floats]:
+    """Takes walks from sources, with each visit's lines. Gives packed includes and their charges.
 
     A source charges each external once, to where a shortest chain to it leaves the project.
     """
@@ -23,7 +25,4 @@ def charged_lines(graph: IncludeGraph, visits: Visits, steps: Steps, lines: Ints
     amounts = lines * is_external * graph.parse_counts[visits.starts]
     by_entry = sums_at(entries, amounts, len(entries))
     charged = np.flatnonzero(by_entry)
-    ends = pack(visits.files[parents[charged]], visits.files[charged])
-    includes = find(ends, pack(*graph.direct.T))
-    is_direct = includes != NONE
-    return sums_at(includes[is_direct], by_entry[charged[is_direct]], len(graph.direct))
+    return pack(visits.files[parents[charged]], visits.files[charged]), by_entry[charged]

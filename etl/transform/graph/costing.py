@@ -1,10 +1,13 @@
 """What includes and headers cost some of the sources. One walk from each serves all its figures."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from etl.records.arrays import Floats, Ints
+from etl.records.arrays import NONE, Floats, Ints
 from etl.transform.graph.brought import Brought, brought
 from etl.transform.graph.charges import charged_lines
+from etl.transform.graph.digraph import find, pack
 from etl.transform.graph.include_graph import IncludeGraph
 from etl.transform.graph.savings import Pricing, Saved, savings
 
@@ -28,12 +31,22 @@ def cost(graph: IncludeGraph, prices: Pricing, heights: Ints | None, sources: In
     """Takes sorted sources. With `heights`, for a compiler's input, it gives more than savings."""
     sums, walker = CostSums(graph), graph.walker(prices.edges)
     sure = graph.walker(graph.sure) if len(prices.edges) > len(graph.sure) else None
+    direct = pack(*graph.direct.T)
+
+    def add_up(totals: Iterable[Floats], includes: Ints, amounts: Iterable[Floats]) -> None:
+        places = find(includes, direct)
+        is_direct = places != NONE
+        for total, amount in zip(totals, amounts, strict=True):
+            np.add.at(total, places[is_direct], amount[is_direct])
+
     for starts in walker.batches(sources):
         visits = walker.walk(starts)
         steps = walker.steps(starts, visits)
-        sums.saved += savings(graph, prices, visits, steps, sure.walk(starts) if sure else visits)
+        sure_visits = sure.walk(starts) if sure else visits
+        add_up(sums.saved, *savings(graph, prices, visits, steps, sure_visits))
         if heights is not None:
             lines = graph.parsed_lines(visits)
             sums.brought += brought(graph, heights, visits, steps, lines)
-            sums.charged += charged_lines(graph, visits, steps, lines)
+            includes, charges = charged_lines(graph, visits, steps, lines)
+            add_up([sums.charged], includes, [charges])
     return sums

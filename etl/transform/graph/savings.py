@@ -7,9 +7,11 @@ The source then loses the header, and all that the header dominates.
 
 from typing import NamedTuple
 
-from etl.records.arrays import NONE, Flags, Floats, Ints
+import numpy as np
+
+from etl.records.arrays import Flags, Floats, Ints
 from etl.transform.facts import Unseen
-from etl.transform.graph.digraph import among, find, flags, pack, sums_at, union
+from etl.transform.graph.digraph import among, flags, pack, union
 from etl.transform.graph.dominators import add_dominated, nearest_dominators, with_one_way_in
 from etl.transform.graph.include_graph import IncludeGraph
 from etl.transform.graph.walks import Steps, Visits, reaching
@@ -45,8 +47,8 @@ def pricing(graph: IncludeGraph, unseen: Unseen) -> Pricing:
 
 def savings(
     graph: IncludeGraph, prices: Pricing, visits: Visits, steps: Steps, sure: Visits
-) -> Saved:
-    """Gives what the starts of some walks together lose without each direct include.
+) -> tuple[Ints, Saved]:
+    """Gives each include, packed, without which a walk loses something, and what that is.
 
     `visits` and `steps` go along `prices.edges`. Only what `sure` also has can be lost.
     """
@@ -59,16 +61,15 @@ def savings(
     dominators = nearest_dominators(steps, visits.depths)
     add_dominated(weights, dominators, visits.depths)
     lost = with_one_way_in(steps, dominators, visits.depths)
-    includes = find(pack(visits.files[dominators[lost]], visits.files[lost]), pack(*graph.direct.T))
-    lost, includes = lost[includes != NONE], includes[includes != NONE]
-
     headers, project_headers, lines, project_lines = (weight[lost] for weight in weights)
     starts = visits.starts[lost]
-    amounts = (
-        headers * graph.is_source[starts],
-        project_headers * graph.is_source[starts],
-        lines * graph.parse_counts[starts],
-        project_lines * graph.parse_counts[starts],
+    is_source = graph.is_source[starts].astype(np.float64)
+    parse_counts = graph.parse_counts[starts].astype(np.float64)
+    saved = Saved(
+        headers * is_source,
+        project_headers * is_source,
+        lines * parse_counts,
+        project_lines * parse_counts,
         lines * graph.seconds_per_line[starts],
     )
-    return Saved._make(sums_at(includes, amount, len(graph.direct)) for amount in amounts)
+    return pack(visits.files[dominators[lost]], visits.files[lost]), saved

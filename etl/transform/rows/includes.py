@@ -1,7 +1,7 @@
 """The rows of the tables about direct includes and their lines."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 import numpy as np
@@ -74,8 +74,8 @@ def includes(answers: Answers) -> Rows:
     for kind in ("forced", "deduced", "stated"):  # the last that applies stays
         edges = union(facts.includes.get(kind, NO_EDGES))
         evidence[among(pack(*direct.T), pack(*edges.T))] = kind
-    all_lines = _lines_of_includes(facts.include_lines, direct)
-    lines = list(map(_main_line, all_lines))
+    all_lines = list(map(_lines_by_include(facts.include_lines).get, as_tuples(direct)))
+    lines = [_main_line(repeats.values()) if repeats else None for repeats in all_lines]
 
     saved = answers.savings()
     # From an incomplete input a saving is a lower bound, and one of 0 says nothing.
@@ -87,7 +87,7 @@ def includes(answers: Answers) -> Rows:
         "line": integers([line.line if line else None for line in lines]),
         "condition": [line and line.condition for line in lines],
         "repeat_count": integers([len(repeats) - 1 if repeats else None for repeats in all_lines]),
-        "is_own_header": [_is_own_header(files[f], files[h]) for f, h in as_tuples(direct)],
+        "is_own_header": _own_headers(files, direct),
         "saved_inclusions": known(is_known, saved.headers),
         "saved_project_inclusions": known(is_known, saved.project_headers),
         "saved_lines": known(is_sized, saved.lines),
@@ -101,21 +101,33 @@ def includes(answers: Answers) -> Rows:
     return Rows("includes", columns, total=len(direct))
 
 
-def _lines_of_includes(lines: Sequence[IncludeLine], direct: Ints) -> list[Collection[IncludeLine]]:
-    """Gives for each direct include its lines, with those that only other macros may take."""
+def _lines_by_include(
+    lines: Sequence[IncludeLine],
+) -> dict[tuple[int, int | None], dict[int, IncludeLine]]:
+    """Gives each include's lines by their numbers, with those that only other macros may take."""
     by_ends: defaultdict[tuple[int, int | None], dict[int, IncludeLine]] = defaultdict(dict)
-    for line in lines:
+    for line in sorted(lines, key=attrgetter("line")):
         by_ends[line.file, line.header][line.line] = line
-    return [by_ends[pair].values() if pair in by_ends else () for pair in as_tuples(direct)]
+    return by_ends
 
 
 def _main_line(lines: Iterable[IncludeLine]) -> IncludeLine | None:
     """Of the lines that are taken, gives the first without a condition, or else the first."""
-    taken = (line for line in lines if line.taken)
-    return min(taken, key=lambda line: (line.condition is not None, line.line), default=None)
+    main = None
+    for line in lines:  # in the order of the file
+        if line.taken and (main is None or (main.condition and not line.condition)):
+            main = line
+    return main
 
 
-def _is_own_header(file: File, header: File) -> bool:
-    is_alike = file.name[:2] == header.name[:2]  # which spares most includes the slower test
-    in_project = file.kind == "source" and header.kind == "header"
-    return is_alike and in_project and is_own_header(file.name, header.name)
+def _own_headers(files: dict[int, File], direct: Ints) -> list[bool]:
+    """Tells for each include whether it is that of a source's own header."""
+    size = max(files, default=0) + 1
+    stems = np.zeros(size, np.int64)  # alike for alike names, to spare most includes the test
+    stems[list(files)] = [hash(file.name.partition(".")[0]) for file in files.values()]
+    flags = [False] * len(direct)
+    for place in np.flatnonzero(stems[direct[:, 0]] == stems[direct[:, 1]]).tolist():
+        file, header = (files[number] for number in direct[place].tolist())
+        in_project = file.kind == "source" and header.kind == "header"
+        flags[place] = in_project and is_own_header(file.name, header.name)
+    return flags
