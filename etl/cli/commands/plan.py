@@ -50,7 +50,7 @@ def plan(
       etl plan -o plan.cmake
       cmake -B build -DCMAKE_PROJECT_INCLUDE=$PWD/plan.cmake
     """
-    from etl.cli.commands.planning import planned
+    from etl.cli.wording.plans import planned
     from etl.trials.plan.request import request_for
 
     if no_unity and no_pch:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
-from etl.trials.plan.results import Group, Plan
+from etl.trials.plan.records import Group, Plan
 
 # In the build folder; where the CMake file writes the sources of groups.
 PLAN_FOLDER = "etl_plan"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from etl.query.snapshot import LoadedSnapshot
 from etl.toolchain.system_text import from_unicode
 from etl.trials.build import build_of
-from etl.trials.plan.results import Request
+from etl.trials.plan.records import Request
 
 
 class _Changes(NamedTuple):

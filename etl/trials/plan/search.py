@@ -12,13 +12,13 @@ from etl.toolchain.commands import read_commands
 from etl.trials.changes.precompile import Precompiled
 from etl.trials.plan import linking
 from etl.trials.plan.cmake import PLAN_FOLDER
-from etl.trials.plan.constants import mark_constants
-from etl.trials.plan.exceptions import foreseen_clashes, mark_exceptions, often_changed
 from etl.trials.plan.families import Family, families_of, sharing_headers
 from etl.trials.plan.grouping import Grouping
 from etl.trials.plan.headers import choose_headers
+from etl.trials.plan.left_alone import foreseen_clashes, mark_exceptions, often_changed
 from etl.trials.plan.proof import Attempt, Clash, Prover
-from etl.trials.plan.results import Group, Member, Plan, PlanProgress, PrecompiledHeader, Request
+from etl.trials.plan.records import Group, Member, Plan, PlanProgress, PrecompiledHeader, Request
+from etl.trials.plan.shared_strings import mark_constants
 from etl.trials.plan.sources import Source, read_source, with_absolute_source
 from etl.trials.plan.targets import read_targets
 from etl.trials.plan.timing import Stopwatch

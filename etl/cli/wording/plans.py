@@ -13,7 +13,7 @@ from etl.errors import EtlError
 from etl.phrases import counted, some
 from etl.toolchain.layout import configured_sources
 from etl.trials.plan.cmake import cmake_file
-from etl.trials.plan.results import Group, Plan, PlanProgress, Request
+from etl.trials.plan.records import Group, Plan, PlanProgress, Request
 from etl.trials.plan.search import make_plan
 
 _COLUMNS = ["target", "group", "source", "precompiled_headers", "reason"]

@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from etl.phrases import some
 from etl.trials.checks.leaks import merging
 from etl.trials.plan.cmake import can_be_named
-from etl.trials.plan.constants import shared_variables
 from etl.trials.plan.linking import Baggage
-from etl.trials.plan.results import Request
+from etl.trials.plan.records import Request
+from etl.trials.plan.shared_strings import shared_variables
 from etl.trials.plan.sources import Source
 
 _MOST_EDITED_SHARE = 1 / 10
