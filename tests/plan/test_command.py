@@ -8,7 +8,7 @@ import pytest
 
 from etl.trials.plan import headers
 from tests.support import SEEDS, need_program
-from tests.support.compiler import both_compilers, state_of, write_build
+from tests.support.compiler import both_compilers, state_of, write_build, write_database
 from tests.support.maps import write_files
 from tests.support.plans import CMakeProject, are_together, groups_in, main_calling
 
@@ -88,7 +88,8 @@ def test_groups_share_headers_and_the_file_outlives_changes(etl):
     with (project.root / "CMakeLists.txt").open("a") as lists:
         lists.write("include(plan.cmake)\n")
     project.configure("-GNinja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
-    assert set(project.commands()) == {"main.c", "new.cpp", *(f"unity_{n}.cpp" for n in (1, 2, 3))}
+    compiled = sorted(name.partition("_")[0] for name in project.commands())
+    assert compiled == ["main.c", "new.cpp", "unity", "unity", "unity"]
     assert project.run("demo")[0].endswith("q2 1\nown1 7\nown2 7\n")
 
     # Users can still ask about their own sources, but not plan on top of a plan.
@@ -140,6 +141,11 @@ def test_refusals(etl):
     assert "nothing to plan" in etl.refused("plan", "--no-unity", "--no-pch")
     assert not Path("plan.cmake").exists()
 
+    commands = [("a.c", f"gcc -O{n} -c a.c -o CMakeFiles/x.dir/{n}/a.o") for n in (0, 2)]
+    write_build("project", {"a.c": "int a;\n"})
+    etl("load", write_database("project", commands, Path("project").resolve()), "--snapshot", "two")
+    assert "one configuration" in etl.refused("plan", "--snapshot", "two")
+
 
 def test_ctrl_c_keeps_what_is_proved(etl):
     files = {f"{name}.c": f"int {name};\n" for name in "abcd"}
@@ -182,4 +188,45 @@ def test_programs_share_a_header_unless_a_target_waits_for_them(etl, generator, 
     assert {row["target"] for row in rows if row["precompiled_headers"]} == set(names[:3])
     project.follow_plan()
     assert project.run(*names) == [""] * 4
-    assert len(list(project.build.rglob("cmake_pch.h.?ch"))) == 1
+    (built,) = project.build.rglob("cmake_pch.h.?ch")
+    assert "already follows a plan" in etl.refused("plan")
+
+    # Another takes over if the program that built it has none of its sources left.
+    builder = built.parent.name.removesuffix(".dir")
+    (project.root / f"{builder}.c").rename(project.root / "renamed.c")
+    lists = project.root / "CMakeLists.txt"
+    lists.write_text(lists.read_text().replace(f"{builder}.c", "renamed.c"))
+    assert project.run(*names) == [""] * 4
+
+
+@pytest.mark.usefixtures("precompiling_pays")
+def test_sources_that_cmake_lists_in_other_ways(etl):
+    files = {f"{name}.c": f"int {name};\n" for name in ("a", "b", "c", "d", "template")}
+    files |= {f"{name}.c": f'#include "width.h"\nint {name} = width;\n' for name in "pqr"}
+    files["width.h"] = "#pragma once\n#ifndef W\n#define W 1\n#endif\nenum { width = W };\n"
+    files["given.c"] = '#define W 2\n#include "width.h"\nint given(void) { return width; }\n'
+    files["main.c"] = main_calling(["given"]).replace("main(void) {", "main(void) { (void)VALUE;")
+    files["same.c"] = "int same = VALUE;\n"
+    targets = """
+        set(made ${CMAKE_SOURCE_DIR}/made.c)
+        add_custom_command(OUTPUT ${made} COMMAND cp ${CMAKE_SOURCE_DIR}/template.c ${made})
+        add_library(twice SHARED a.c ${CMAKE_SOURCE_DIR}/a.c b.c made.c)
+        add_library(skips c.c d.c)
+        set_property(SOURCE d.c PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+        add_library(gives INTERFACE)
+        target_sources(gives INTERFACE ${CMAKE_SOURCE_DIR}/given.c)
+        add_executable(demo main.c same.c p.c q.c r.c)
+        set_property(SOURCE main.c same.c PROPERTY COMPILE_DEFINITIONS_RELEASE VALUE=1)
+        target_link_libraries(demo gives)
+    """
+    project = CMakeProject(etl, files, targets)
+    project.run()
+    project.load()
+    for options, compiled in ((["--no-pch"], {"c.c", "d.c"}), (["--no-unity"], {"given.c"})):
+        project.configure("-UCMAKE_PROJECT_INCLUDE")
+        project.plan(*options)
+        project.follow_plan()
+        (project.root / "made.c").unlink()
+        assert project.run("demo") == ["given 2\n"]
+        assert compiled <= project.commands().keys()
+        assert ("made.c" in project.commands()) == (options == ["--no-unity"])

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tests.support.compiler import both_compilers
+from tests.support.compiler import both_compilers, write_build
 from tests.support.plans import (
     HARMLESS,
     LEAKS,
@@ -18,7 +18,6 @@ from tests.support.plans import (
 )
 
 ASSERTS_ON = ("-DCMAKE_C_FLAGS_RELEASE=", "-DCMAKE_CXX_FLAGS_RELEASE=")
-PRINT = 'extern "C" int printf(const char *, ...);\n'
 
 
 @both_compilers
@@ -69,55 +68,6 @@ def test_leaks_mixed_at_random(etl, seed):
     assert project.run("demo") == alone
 
 
-def test_a_static_library_gives_a_program_no_more_than_it_did(etl):
-    files = {
-        "used.cpp": "int used() { return 1; }\n",
-        "spare.cpp": "int spare() { return 2; }\n",
-        "loud.cpp": PRINT + 'static int said = printf("loud\\n");\nint loud() { return said; }\n',
-        "needs_loud.cpp": "int loud();\nint needs_loud() { return loud(); }\n",
-        "default.cpp": "int setting() { return 3; }\n",
-        "needs_hook.cpp": "int hook();\nint needs_hook() { return hook(); }\n",
-        "optional.cpp": "int optional() { return 4; }\n",
-        "main.cpp": PRINT + "int used();\nint setting() { return 5; }\n"
-        "__attribute__((weak)) int optional();\n"
-        'int main() { printf("%d %d %d\\n", used(), setting(), optional ? 1 : 0); }\n',
-        "other.cpp": "int needs_hook();\nint hook() { return 0; }\n"
-        "int main() { return needs_hook(); }\n",
-    }
-    targets = f"""
-        add_library(parts STATIC {" ".join(list(files)[:-2])})
-        link_libraries(parts)
-        add_executable(demo main.cpp)
-        add_executable(other other.cpp)
-    """
-    project = CMakeProject(etl, files, targets)
-    project.load()
-    rows, notes = project.plan()
-    groups = [sorted(group) for group in groups_in(rows) if len(group) > 1]
-    assert sorted(groups) == [["loud.cpp", "needs_loud.cpp"], ["spare.cpp", "used.cpp"]]
-    assert "loud.cpp: a static initialiser would come along" in notes
-    assert "default.cpp: a symbol that is defined elsewhere too" in notes
-    project.follow_plan()
-    assert project.run("demo", "other") == ["1 5 0\n", ""]
-
-
-@pytest.mark.parametrize(("generator", "compiler"), [("Ninja", "clang"), ("Unix Makefiles", "gcc")])
-def test_initialisers_of_a_program_keep_their_order(etl, generator, compiler):
-    files = {"quiet.cpp": "int main() {}\n"}
-    for name in "edcba":
-        # Two of them clash, which must not make any overtake another.
-        twice = "struct Twice {};\n" * (name in "dc")
-        files[f"{name}.cpp"] = f'{PRINT}{twice}static int {name} = printf("{name}");\n'
-    targets = f"add_executable(demo {' '.join(files)})\n"
-    project = CMakeProject(etl, files, targets, compiler, generator)
-    project.load()
-    rows, notes = project.plan()
-    assert len(groups_in(rows)) == 2
-    assert "c.cpp with d.cpp: c.cpp:2:8: error: redefinition of" in notes
-    project.follow_plan()
-    assert project.run("demo") == ["edcba"]
-
-
 def test_a_new_warning_is_a_clash_even_if_only_the_optimiser_gives_it(etl):
     files = {
         "global.c": "int size = 1;\n",
@@ -154,3 +104,14 @@ def test_a_string_in_a_header_may_be_shared_only_if_it_is_constant(etl):
     assert "grows1.cpp, grows2.cpp: each has its own `grows::name" in notes
     project.follow_plan()
     assert project.run("demo") == ["fixed1 2\nfixed2 2\ngrows1 2\ngrows2 2\n"]
+
+
+def test_a_pragma_for_the_optimiser_keeps_its_source_alone_until_it_is_popped(etl):
+    fast = '#pragma GCC optimize("fast-math")\n'
+    files = {
+        "lasting.c": f"{fast}int lasting;\n",
+        "popped.c": f"#pragma GCC push_options\n{fast}int popped;\n#pragma GCC pop_options\n",
+        "plain.c": "int plain;\n",
+    }
+    etl("load", write_build("project", files))
+    assert groups_in(etl.json("plan")) == [["popped.c", "plain.c"], ["lasting.c"]]

@@ -34,6 +34,12 @@ LEAKS = {
         "@1.c": '#include "@.h"\nint @1(void) { return @(); }\n',
         "@2.c": '#include "@.h"\nint @2(void) { return @(); }\n',
     },
+    "address_as_key": {
+        "@.h": "#pragma once\nstatic const char @ = 0;\nconst void *@_first(void);\n",
+        "@1.c": '#include "@.h"\nconst void *@_first(void) { return &@; }\n'
+        "int @1(void) { return 1; }\n",
+        "@2.c": '#include "@.h"\nint @2(void) { return @_first() == &@; }\n',
+    },
     "hidden_global": {
         "@1.c": "static int @(void) { return 1; }\nint @1(void) { return @(); }\n",
         "@2.c": "int @(void);\nint @2(void) { return @(); }\n",
@@ -70,6 +76,7 @@ LEAKS = {
     },
 }
 HARMLESS = {"@1.c": "int @1(void) { return 1; }\n", "@2.c": "int @2(void) { return 2; }\n"}
+PRINT = 'extern "C" int printf(const char *, ...);\n'
 IN_C = '#ifdef __cplusplus\nextern "C" {\n#endif\n%s#ifdef __cplusplus\n}\n#endif\n'
 
 

@@ -10,7 +10,7 @@ from etl.cli.long_runs import INTERRUPTED_STATUS, say, show_status, stopping_gen
 from etl.cli.output import Output, is_for_people
 from etl.cli.output_files import output_file
 from etl.errors import EtlError
-from etl.phrases import counted, some
+from etl.phrases import counted
 from etl.toolchain.layout import configured_sources
 from etl.trials.plan.cmake import cmake_file
 from etl.trials.plan.records import Group, Plan, PlanProgress, Request
@@ -26,7 +26,7 @@ _TARGET_COLUMNS = [
     "planned_seconds",
 ]
 _WORTHWHILE_SPEED_UP = 1.2
-_MOST_CLASHES = 30
+_MOST_REASONS = 40
 
 
 def planned(request: Request, file_name: str | None, form: str) -> Output:
@@ -42,7 +42,9 @@ def planned(request: Request, file_name: str | None, form: str) -> Output:
         if file:
             file.write(cmake_file(plan, source_folder))
 
-    notes = [*_clashes(plan), *_left_alone(plan), *_times(plan), *_next_step(request, file_name)]
+    notes = [*_reasons(plan), *_times(plan)]
+    if file_name and any(group.is_changed for group in plan.groups):
+        notes.append(_next_step(request, file_name))
     status = INTERRUPTED_STATUS if plan.was_interrupted else 0
     if is_for_people(form) and file_name:
         return Output(_TARGET_COLUMNS, list(_by_target(plan)), notes, status=status)
@@ -88,19 +90,10 @@ def _source_count(groups: Sequence[Group]) -> int:
     return sum(len(group.members) for group in groups)
 
 
-def _clashes(plan: Plan) -> Iterator[str]:
-    yield from (f"Kept apart: {clash}" for clash in plan.clashes[:_MOST_CLASHES])
-    if (more := len(plan.clashes) - _MOST_CLASHES) > 0:
-        yield f"Kept apart: {more:,} more. --format csv gives a reason for each source."
-
-
-def _left_alone(plan: Plan) -> Iterator[str]:
-    by_reason = defaultdict(list)
-    for member in (group.members[0] for group in plan.groups if len(group.members) == 1):
-        if member.reason and not member.reason.startswith("it clashes"):
-            by_reason[member.reason].append(member.label)
-    for reason, labels in list(by_reason.items())[:_MOST_CLASHES]:
-        yield f"Left alone: {some(labels)}: {reason}"
+def _reasons(plan: Plan) -> Iterator[str]:
+    yield from plan.notes[:_MOST_REASONS]
+    if (more := len(plan.notes) - _MOST_REASONS) > 0:
+        yield f"And {more:,} more. --format csv gives a reason for each source."
 
 
 def _times(plan: Plan) -> Iterator[str]:
@@ -110,20 +103,18 @@ def _times(plan: Plan) -> Iterator[str]:
         return
     before, after = plan.clean_build()
     yield (
-        f"A clean build: {before:,.1f} -> {after:,.1f} CPU seconds of compiling, "
+        f"A clean build: {before:,.2f} -> {after:,.2f} CPU seconds of compiling, "
         f"{before / after:.1f} times as fast. Linking is not counted."
     )
     one_before, one_after = plan.rebuild()
     yield (
         f"A rebuild after an edit to one source: {one_before:,.2f} -> {one_after:,.2f} CPU seconds "
-        f"on average, {one_after / one_before:.1f} times as long."
+        "on average."
     )
     if before < _WORTHWHILE_SPEED_UP * after:
         yield "Little can be won here, so the plan is hardly worth keeping."
 
 
-def _next_step(request: Request, file_name: str | None) -> Iterator[str]:
-    if file_name:
-        build = os.path.relpath(request.build_top)
-        command = ["cmake", build, f"-DCMAKE_PROJECT_INCLUDE={os.path.abspath(file_name)}"]
-        yield f"Use it with: {shlex.join(command)}"
+def _next_step(request: Request, file_name: str) -> str:
+    option = f"-DCMAKE_PROJECT_INCLUDE={os.path.abspath(file_name)}"
+    return f"Use it with: {shlex.join(['cmake', os.path.relpath(request.build_top), option])}"

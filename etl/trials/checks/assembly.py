@@ -51,11 +51,23 @@ class Assembly(NamedTuple):
     data: frozenset[str]  # those that are not functions
     strong: frozenset[str]  # exported, and no other unit may define them
     weak: frozenset[str]  # exported, as inline functions are, or needed but allowed to be missing
+    replaceable: frozenset[str]  # the weak ones that are marked so, and may differ between units
     used: frozenset[str]  # all that its definitions refer to
-    state: Counter[str]  # its file-local variables that can be written to, and are in use
+    state: Counter[str]  # its file-local variables in use, less the constants
     variables: frozenset[str]  # those of them whose names no other variable of the unit can have
     # What the loader or the linker finds by its section: static initialisers, or a table's entry.
     entries: Counter[str]
+    shared_entries: frozenset[str]  # those that the linker keeps once, as for a template's member
+
+    @property
+    def exports(self) -> frozenset[str]:
+        """What it defines for other units."""
+        return self.strong | self.weak.intersection(self.definitions)
+
+    @property
+    def needs(self) -> set[str]:
+        """What the linker must find in another unit."""
+        return {name for name in self.used - self.weak if name not in self.definitions} - {".L"}
 
 
 class _Block(NamedTuple):
@@ -84,6 +96,7 @@ def read_assembly(text: str) -> Assembly:
     functions: set[str] = set()
     used: set[str] = set()
     entries: Counter[str] = Counter()
+    shared_entries: set[str] = set()
     for block in blocks:
         body = "".join(block.parts)
         symbols = set(_SYMBOL.findall(body))
@@ -98,20 +111,23 @@ def read_assembly(text: str) -> Assembly:
                 # That of an instantiated template depends on which declaration came first.
                 kinds -= {"hidden"} if name in weak and name.startswith("_Z") else set()
             definitions[sys.intern(name)].add(sys.intern(" ".join(sorted(kinds)) + body))
-        if not _ORDINARY.match(block.section) and not block.is_shared:
-            entries.update([name] if name else body.split()[1::2])
+        if not _ORDINARY.match(block.section):
+            names = [name] if name else body.split()[1::2]
+            (shared_entries if block.is_shared else entries).update(names)
 
-    writable = (block.name for block in blocks if _WRITABLE.match(block.section))
-    state = [name for name in writable if name in used and name in local_names]
+    own = (block.name for block in blocks if _WRITABLE.match(block.section) or _is_a_key(block))
+    state = [name for name in own if name in used and name in local_names]
     return Assembly(
         definitions=dict(definitions),
         data=frozenset(definitions.keys() - functions),
         strong=strong - weak,
         weak=weak,
+        replaceable=weak.intersection(b.name for b in blocks if not b.is_shared),
         used=frozenset(sys.intern(local_names.get(symbol, symbol)) for symbol in used),
         state=Counter(local_names[name] for name in state),
         variables=frozenset(name + LOCAL for name in state if local_names[name] == name + LOCAL),
         entries=entries,
+        shared_entries=frozenset(shared_entries),
     )
 
 
@@ -134,9 +150,16 @@ def _blocks(text: str) -> Iterator[_Block]:
                 continue
         yield block
         place = {"comm": ".bss", "set": ".text"}.get(start["how"], section)
-        block = _Block(start["label"] or start["declared"], place, is_shared, [])
+        is_alias = start["how"] == "set"  # GCC's second name for an inline constructor
+        block = _Block(start["label"] or start["declared"], place, is_shared or is_alias, [])
     block.parts.append(text[position:].rstrip("\n"))
     yield block
+
+
+def _is_a_key(block: _Block) -> bool:
+    """A constant of one zero byte is there for its address. The standard library's are tags."""
+    is_empty = "".join(block.parts).split() in ([".zero", "1"], [".byte", "0"])
+    return is_empty and not (block.name or ".").startswith((".", "_ZSt", "_ZNSt"))
 
 
 def _local_name(block: _Block) -> str:

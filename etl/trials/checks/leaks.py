@@ -12,21 +12,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from etl.trials.checks.assembly import LOCAL, Assembly, symbols_in
+from etl.trials.checks.initialisers import MERGED
 from etl.trials.checks.objects import readable
 from etl.trials.checks.text import first_difference
 from etl.trials.checks.words import bare_code, words_of
 from etl.trials.workspace.preprocessed import Preprocessed
 
 _MACRO_LINE = re.compile(rb"^#(?:define|undef) .*\n", re.MULTILINE)
-# The compiler makes one function of these for a whole unit, so a group's has those of all members.
-_MERGED = re.compile(r"_GLOBAL__sub_[ID]|_Z41__static_initialization_and_destruction_0|__tls_init")
-_MADE_BY_COMPILER = re.compile(rf"{_MERGED.pattern}|__tcf|__cxx_global_|\.L$")
-# The constructors and destructors of std::string and its allocator, and the runtime's part.
-_MAKES_A_STRING = re.compile(
-    r"""_ZN(Ss|SaIcE|St15__new_allocatorIcE|St(7__cxx11|3__1)12basic_stringIc\w*?EE)[CD][12]
-    | __cxa_atexit | __dso_handle | _Unwind_Resume | __stack_chk_ | __clang_call_terminate""",
-    re.VERBOSE,
+_CODE_PRAGMA = re.compile(
+    rb"""^\#pragma\ (?: GCC\ (?:(?P<push>push)|(?P<pop>pop)|(?P<reset>reset))_options
+    | GCC\ (?:target|optimize) | clang\ (?:optimize|fp) | STDC | float_control ).*""",
+    re.MULTILINE | re.VERBOSE,
 )
+_CLEAN_UP_TABLE = ".uleb128"  # a function's table of exception handlers has more for each
 
 # The parts of an instruction that depend on the code around it, on x86-64 and AArch64.
 _PLACE = re.compile(r"-?\d*\(%[re][bs]p\)|\[(?:sp|x29)[^\]]*\]!?|%\w+|\b[wx]\d+\b|[ \t,]+")
@@ -57,11 +55,25 @@ def text_leaks(
         if reason := _project_change(alone, together, label):
             yield Leak(place, reason)
             continue
-        lost = set[str]().union(*map(_names, set(alone.pieces) - pieces))
+        lost = set[str]().union(*map(names_in, set(alone.pieces) - pieces))
         for piece in pieces if lost else ():
-            lost -= _names(piece)
+            lost -= names_in(piece)
         if lost:
             yield Leak(place, f"an external header would no longer give `{min(lost)}`")
+
+
+def lasting_pragma(text: Preprocessed) -> str | None:
+    """Gives a pragma that is still in force at the end, and would show only in optimised code."""
+    in_force: list[bytes | None] = [None]
+    for piece in (piece for piece in text.pieces if b"#pragma" in piece):
+        for pragma in _CODE_PRAGMA.finditer(piece):
+            if pragma["push"]:
+                in_force.append(in_force[-1])
+            elif pragma["pop"]:
+                in_force = in_force[:-1] or [None]
+            else:
+                in_force[-1] = None if pragma["reset"] else pragma[0]
+    return in_force[-1].decode(errors="replace") if in_force[-1] else None
 
 
 def is_same_but_for_macros(one: Preprocessed, other: Preprocessed) -> bool:
@@ -83,7 +95,8 @@ def _project_change(
 
 
 @lru_cache(maxsize=20_000)
-def _names(code: bytes) -> frozenset[str]:
+def names_in(code: bytes) -> frozenset[str]:
+    """Takes a piece of preprocessed code, and gives its words that could have been declared."""
     return words_of(bare_code(os.fsdecode(code)))
 
 
@@ -97,7 +110,8 @@ def code_leaks(
     merged = _merged_steps(together)
     for place, alone in enumerate(members):
         if name := next(_changed(alone, together), None):
-            yield Leak(place, f"{name_of(name)} would compile to other code or data")
+            hint = _newly_used(name, alone, together)
+            yield Leak(place, f"{name_of(name)} would compile to other code or data{hint}")
         elif not _merged_steps(alone) <= merged:
             yield Leak(place, "its static initialisers would compile to other code")
 
@@ -120,25 +134,6 @@ def merging(name: str) -> str:
     return f"each has its own {name_of(name)}, and only one would be left"
 
 
-def has_initialisers(unit: Assembly) -> bool:
-    """Whether any of the unit runs, or can be found, although nothing names it."""
-    return bool(unit.entries)
-
-
-def initialisers_can_show(unit: Assembly) -> bool:
-    """Whether they do more than fill the unit's own variables with constants and strings."""
-    if not all(map(_MADE_BY_COMPILER.match, unit.entries)):
-        return True
-    texts = (
-        t for name, ts in unit.definitions.items() if _MADE_BY_COMPILER.match(name) for t in ts
-    )
-    return any(
-        not (name in unit.data or _MADE_BY_COMPILER.match(name) or _MAKES_A_STRING.match(name))
-        for text in texts
-        for name in symbols_in(text)
-    )
-
-
 def name_of(symbol: str) -> str:
     """A name of an `Assembly`, as it is written in code."""
     return f"`{readable(symbol.removesuffix(LOCAL))}`"
@@ -146,14 +141,14 @@ def name_of(symbol: str) -> str:
 
 def _copies(unit: Assembly, *, state: bool = True) -> Counter[str]:
     """What each source has for itself: variables, and entries other than merged initialisers."""
-    entries = Counter({name: n for name, n in unit.entries.items() if not _MERGED.match(name)})
+    entries = Counter({name: n for name, n in unit.entries.items() if not MERGED.match(name)})
     return entries | unit.state if state else entries
 
 
 def _changed(alone: Assembly, together: Assembly) -> Iterator[str]:
     for name, texts in alone.definitions.items():
         now = together.definitions.get(name)
-        if _MERGED.match(name):
+        if MERGED.match(name):
             continue
         if now is None:
             # It may go if it was only there for a clean-up, which has gone too.
@@ -163,17 +158,30 @@ def _changed(alone: Assembly, together: Assembly) -> Iterator[str]:
             yield name
 
 
-def _is_same(text: str, other: str) -> bool:
+def _newly_used(name: str, alone: Assembly, together: Assembly) -> str:
+    """Names one symbol that a definition would start or stop using, if there is one."""
+    before, after = (
+        {symbol for text in unit.definitions.get(name, ()) for symbol in symbols_in(text)}
+        for unit in (alone, together)
+    )
+    for symbols, words in ((after - before, "using"), (before - after, "not using")):
+        if named := [symbol for symbol in symbols if not symbol.startswith(".L")]:
+            return f", {words} {name_of(min(named))}"
+    return ""
+
+
+def _is_same(alone: str, together: str) -> bool:
     """Even without optimising, a compiler leaves out the clean-up after a call that it has seen
     cannot throw. So a function with clean-ups may have more steps, but never other ones."""
-    shorter, longer = sorted([text, other], key=len)
-    if ".cfi_lsda" not in longer or shorter.partition("\n")[0] != longer.partition("\n")[0]:
+    if alone.partition("\n")[0] != together.partition("\n")[0]:  # the linkage
         return False
-    return _steps([shorter]) <= _steps([longer])
+    if together.count(_CLEAN_UP_TABLE) > alone.count(_CLEAN_UP_TABLE):
+        return _steps([alone]) <= _steps([together])
+    return ".cfi_lsda" in alone and _steps([together]) <= _steps([alone])
 
 
 def _merged_steps(unit: Assembly) -> Counter[str]:
-    merged = (texts for name, texts in unit.definitions.items() if _MERGED.match(name))
+    merged = (texts for name, texts in unit.definitions.items() if MERGED.match(name))
     return _steps(text for texts in merged for text in texts)
 
 

@@ -20,9 +20,9 @@ class Family:
 
 
 def families_of(sources: Sequence[Source]) -> list[Family]:
-    """Leaves out the sources that do not compile."""
+    """Takes the sources that compile."""
     families: dict[object, Family] = {}
-    for source in (source for source in sources if source.settings):
+    for source in sources:
         command = source.command
         key = command.target, command.directory, command.language, command.arguments
         families.setdefault(key, Family(command, [])).waiting.append(source)
@@ -50,8 +50,9 @@ def sharing_headers(
     sharers = defaultdict(list)
     for target, by_language in plainest.items():
         may_share = target in final_programs and len(by_language) == 1
-        for language, family in by_language.items() if target not in left_out else ():
-            sharers[(language, family.like.arguments) if may_share else family].append(family)
+        if target not in left_out:
+            for language, family in by_language.items():
+                sharers[(language, family.like.arguments) if may_share else family].append(family)
     return list(sharers.values())
 
 

@@ -29,18 +29,24 @@ class Grouping:
         self._turns: dict[Source, int] = {}
         last_turns: Counter[str | None] = Counter()
         for source in sources:
-            if source.has_initialisers:
+            if source.has_a_turn:
                 last_turns[source.command.target] += 1
                 self._turns[source] = last_turns[source.command.target]
         self._variables = {source: source.variables for source in sources}
 
     def keep_apart(self, source: Source, others: Sequence[Source]) -> None:
         """Records that a source may not be in a group with any of the others."""
-        pairs = {frozenset([source, other]) for other in others} - self._apart
-        self._apart |= pairs
-        for clashing in ([source, *others] if len(others) == 1 else [source]) if pairs else ():
+        self._apart |= {frozenset([source, other]) for other in others}
+
+    def note_clash(self, source: Source, others: Sequence[Source]) -> None:
+        """The same for a clash that a trial has found. Of several others, any may be the cause."""
+        if all(frozenset([source, other]) in self._apart for other in others):
+            return
+        self.keep_apart(source, others)
+        for clashing in [source, *others] if len(others) == 1 else [source]:
             self._clash_counts[clashing] += 1
-            clashing.stays_alone |= self._clash_counts[clashing] >= _MOST_CLASHES
+            if self._clash_counts[clashing] == _MOST_CLASHES:
+                clashing.keep_alone("it clashes with many sources")
 
     def groups(self, sources: Sequence[Source]) -> list[list[Source]]:
         """Takes sources of one target with the same flags. Gives each group in its own order."""
@@ -77,6 +83,9 @@ class Grouping:
     def _may_join(self, source: Source, group: Sequence[Source]) -> bool:
         turns = [self._turns[member] for member in group if member in self._turns]
         if turns and source in self._turns and self._turns[source] != max(turns) + 1:
+            return False
+        kinds = [member.initialisers for member in (*group, source) if member.initialisers]
+        if len(kinds) > 1 and set().union(*kinds) not in ({"ordinary"}, {"of templates"}):
             return False
         return all(
             frozenset([source, member]) not in self._apart

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from etl.trials.changes.precompile import Precompiled, header_file, precompile
-from etl.trials.checks.leaks import text_leaks
+from etl.trials.checks.leaks import lasting_pragma, text_leaks
 from etl.trials.plan.cmake import can_be_named
 from etl.trials.plan.sources import Source
 from etl.trials.workspace.compiled import Failure
@@ -39,7 +39,8 @@ def choose_headers(
         if isinstance(text, Failure) or not text.code.keys().isdisjoint(often_changed):
             continue
         lines = text.line_counts
-        if lines.total() >= _FEWEST_LINES and _fits_most(workspace, header, sources):
+        is_fit = lines.total() >= _FEWEST_LINES and not lasting_pragma(text)
+        if is_fit and _fits_most(workspace, header, sources):
             shares = [sum(map(lines.__getitem__, paths)) / lines.total() for paths in reads]
             if precompiled := _if_it_pays(workspace, sources[0], headers, shares):
                 return precompiled

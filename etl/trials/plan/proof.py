@@ -1,7 +1,7 @@
 """Proves that a group, with its precompiled header, means what its sources meant alone."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -14,7 +14,7 @@ from etl.trials.workspace.compiled import Failure, warnings_in
 from etl.trials.workspace.units import CheckedUnit
 from etl.trials.workspace.workspace import Workspace
 
-_DIAGNOSTIC = re.compile(r"(?:fatal )?(error|warning): ")
+_DIAGNOSTIC = re.compile(r"\S.*?\b(?:error|warning): ")
 _GROUP_LINE = re.compile(rf"{GROUP_NAME}\.\w+:(\d+)")
 # Finding the cause of a leak takes a few more compiles. The rest are met again in their next group.
 _MOST_SEARCHES = 2
@@ -62,19 +62,19 @@ class Prover:
     def _text(self, setting: int, attempt: Attempt) -> list[Leak]:
         together = self._workspace.preprocess(self._checked_unit(setting, attempt))
         if isinstance(together, Failure):
-            return list(_leaks_in(together.reason, attempt.members, is_failure=True))
+            return [Leak(len(attempt.members) - 1, together.reason)]
         members = [member.settings[setting].text for member in attempt.members]
         return list(text_leaks(members, together, self._workspace.label))
 
     def _code(self, setting: int, attempt: Attempt) -> list[Leak]:
         together = plain_code(self._workspace, self._checked_unit(setting, attempt))
-        if isinstance(together, Failure):
-            return list(_leaks_in(together.reason, attempt.members, is_failure=True))
+        if together.error:
+            return _errors_in(together.messages, together.error, attempt.members)
         members = [member.settings[setting].code for member in attempt.members]
         warned = [key for code in members for key in warnings_in(code.messages)]
         constants = {name for member in attempt.members for name in member.constants}
         return [
-            *_leaks_in(together.messages, attempt.members, warned),
+            *_new_warnings_in(together.messages, warned, attempt.members),
             *code_leaks([code.assembly for code in members], together.assembly, constants),
         ]
 
@@ -84,12 +84,12 @@ class Prover:
         finished = self._stopwatch.run(unit, attempt.precompiled)
         seconds.append(finished.seconds)
         if finished.error:
-            return list(_leaks_in(finished.messages, attempt.members, is_failure=True))
+            return _errors_in(finished.messages, finished.error, attempt.members)
         if not warnings_in(finished.messages):
             return []
         alone = (self._stopwatch.alone(member).messages for member in attempt.members)
         warned = [key for messages in alone for key in warnings_in(messages)]
-        return list(_leaks_in(finished.messages, attempt.members, warned))
+        return _new_warnings_in(finished.messages, warned, attempt.members)
 
     def _checked_unit(self, setting: int, attempt: Attempt) -> CheckedUnit:
         unit = self._united(attempt.members[0].settings[setting].unit, attempt)
@@ -101,14 +101,9 @@ class Prover:
 
     def _clashes(self, attempt: Attempt, leaks: list[Leak], check: _Check) -> list[Clash]:
         members = attempt.members
-        explained = {
-            (leak.member, leak.other): leak for leak in leaks[::-1] if leak.other is not None
-        }
-        if explained:
-            return [
-                Clash(members[member], reason, [members[other or 0]])
-                for member, reason, other in explained.values()
-            ]
+        by_pair = {(at, other): reason for at, reason, other in leaks[::-1] if other is not None}
+        if by_pair:
+            return [Clash(members[a], reason, [members[b]]) for (a, b), reason in by_pair.items()]
         firsts = sorted({leak.member: leak for leak in leaks[::-1]}.values())
         return [self._find_cause(attempt, leak, check) for leak in firsts[:_MOST_SEARCHES]]
 
@@ -135,33 +130,29 @@ class Prover:
         return Clash(source, leak.reason, suspects)
 
 
-def _leaks_in(
-    messages: str,
-    members: Sequence[Source],
-    warned: Collection[tuple[str, str]] = (),
-    *,
-    is_failure: bool = False,
-) -> Iterator[Leak]:
-    """Gives a leak for each error or new warning, with the members that it and its notes are in."""
+def _errors_in(messages: str, first_error: str, members: Sequence[Source]) -> list[Leak]:
+    errors = [leak for leak in _diagnostics(messages, members) if "error: " in leak.reason]
+    return errors or [Leak(len(members) - 1, first_error)]
+
+
+def _new_warnings_in(
+    messages: str, warned: Collection[tuple[str, str]], members: Sequence[Source]
+) -> list[Leak]:
+    leaks = _diagnostics(messages, members)
+    return [leak for leak in leaks if any(key not in warned for key in warnings_in(leak.reason))]
+
+
+def _diagnostics(messages: str, members: Sequence[Source]) -> list[Leak]:
+    """Gives each error and warning, with the member that it is in and one that its notes name."""
     places = {member.label: place for place, member in enumerate(members)}
     current = len(members) - 1  # a compiler repeats how it came to a file only when that changes
-    leak = None
-    has_yielded = False
+    found: list[Leak] = []
     for line in messages.splitlines():
         if included_at := _GROUP_LINE.search(line):
             current = min(int(included_at[1]), len(members)) - 1
-        place = places.get(line.partition(":")[0], current)
-        if diagnostic := _DIAGNOSTIC.search(line) if line[:1].strip() else None:
-            if leak:
-                yield leak
-                has_yielded = True
-            is_new = any(key not in warned for key in warnings_in(line))
-            counts = diagnostic[1] == "error" if is_failure else is_new
-            leak = Leak(place, line) if counts else None
-        elif leak and leak.other is None and ": note: " in line:
-            other = places.get(line.partition(":")[0])
-            leak = leak._replace(other=None if other == leak.member else other)
-    if leak:
-        yield leak
-    elif is_failure and not has_yielded:
-        yield Leak(current, messages.strip().rpartition("\n")[2] or "the compiler failed")
+        place = places.get(line.partition(":")[0])
+        if _DIAGNOSTIC.match(line):
+            found.append(Leak(current if place is None else place, line))
+        elif ": note: " in line and found and found[-1].other is None and place != found[-1].member:
+            found[-1] = found[-1]._replace(other=place)
+    return found

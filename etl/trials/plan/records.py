@@ -1,6 +1,6 @@
 """What planning takes, and what it gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Member(NamedTuple):
 class PrecompiledHeader(NamedTuple):
     """The headers that some sources get before their own text."""
 
-    target: str | None  # which builds it; others may use it too
+    target: str | None  # the one that builds it, which is the quickest of those that use it
     language: str
     headers: Sequence[str]  # each is `<name>`, or an absolute path
     seconds: float
@@ -43,7 +43,6 @@ class Group(NamedTuple):
     """Sources that are compiled as one, in this order. One alone is a group too."""
 
     target: str | None
-    language: str | None  # None for a source that stays as it is
     members: Sequence[Member]
     precompiled: PrecompiledHeader | None
     # CPU time, or None if it was not measured.
@@ -60,7 +59,8 @@ class Plan(NamedTuple):
     """Every source of the build is in one group."""
 
     groups: Sequence[Group]
-    clashes: Sequence[str]  # sentences
+    notes: Sequence[str]  # sentences on what is kept apart or left alone
+    whole_targets: Collection[str]  # the proof holds only if these are linked with all sources
     kept_seconds: float  # for the precompiled headers that the build has already
     was_interrupted: bool
 

@@ -1,6 +1,6 @@
 """Makes a plan: compiles each source alone, then tries groups until every source has a place."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
@@ -8,19 +8,24 @@ from typing import TypeVar
 from etl.errors import EtlError
 from etl.file_kinds import is_source
 from etl.phrases import some
-from etl.toolchain.commands import read_commands
+from etl.toolchain.commands import Command, read_commands
 from etl.trials.changes.precompile import Precompiled
 from etl.trials.plan import linking
 from etl.trials.plan.cmake import PLAN_FOLDER
 from etl.trials.plan.families import Family, families_of, sharing_headers
 from etl.trials.plan.grouping import Grouping
 from etl.trials.plan.headers import choose_headers
-from etl.trials.plan.left_alone import foreseen_clashes, mark_exceptions, often_changed
+from etl.trials.plan.left_alone import (
+    foreseen_clashes,
+    mark_left_alone,
+    often_changed,
+    why_left_alone,
+)
 from etl.trials.plan.proof import Attempt, Clash, Prover
 from etl.trials.plan.records import Group, Member, Plan, PlanProgress, PrecompiledHeader, Request
 from etl.trials.plan.shared_strings import mark_constants
 from etl.trials.plan.sources import Source, read_source, with_absolute_source
-from etl.trials.plan.targets import read_targets
+from etl.trials.plan.targets import Targets, follows_a_plan
 from etl.trials.plan.timing import Stopwatch
 from etl.trials.workspace.workspace import Workspace, open_workspace
 
@@ -34,8 +39,7 @@ def make_plan(request: Request, tell: Callable[[PlanProgress], None]) -> Plan:
     After Ctrl-C it gives what has been proved, unless no group has been tried yet.
     """
     commands = read_commands(request.database)
-    if any(f"/{PLAN_FOLDER}/" in command.path for command in commands):
-        raise EtlError("This build already follows a plan. Load one that is configured without it.")
+    _refuse_what_cannot_be_planned(commands)
     commands = list(map(with_absolute_source, commands))
 
     def reading(done: int, total: int) -> None:
@@ -48,6 +52,21 @@ def make_plan(request: Request, tell: Callable[[PlanProgress], None]) -> Plan:
         compiling = [command for command in commands if not command.precompiles]
         sources = planner.each("Compiling each source", partial(read_source, workspace), compiling)
         return planner.plan(list(sources))
+
+
+def _refuse_what_cannot_be_planned(commands: Sequence[Command]) -> None:
+    if follows_a_plan(commands, PLAN_FOLDER):
+        raise EtlError(
+            "This build already follows a plan. Load one that is configured without it, as by "
+            "`cmake -U CMAKE_PROJECT_INCLUDE BUILD_FOLDER`."
+        )
+    uses = Counter((command.target, command.path) for command in commands if command.target)
+    for (target, path), count in uses.items():
+        if count > 1:
+            raise EtlError(
+                f"The target {target} has {count} commands for {path}. Load a build of one "
+                "configuration, such as CMake's `-G Ninja` makes."
+            )
 
 
 class _Planner:
@@ -72,32 +91,48 @@ class _Planner:
     def plan(self, sources: list[Source]) -> Plan:
         """Takes all sources of the build, in the order of linking."""
         request = self._request
-        if not any(source.settings for source in sources):
+        compiling = [source for source in sources if source.compiles]
+        if not compiling:
             raise EtlError(f"No source compiles. For {sources[0].label}, {sources[0].reason}")
-        commands = [source.command for source in sources]
-        programs, final_programs = read_targets(commands, request.build_top)
-        mark_exceptions(sources, request, programs)
-        families = families_of(sources)
-        alike = [family.waiting for family in families]
-        list(self._workspace.compilers.map(partial(mark_constants, self._workspace), alike))
-        baggage = linking.baggage(sources, programs)
-        grouping = Grouping(sources, baggage, request.group_size)
-        for family in families if request.group_size > 1 else ():
-            self._clashes += foreseen_clashes(family.waiting, baggage)
+        targets = Targets([source.command for source in sources], request.build_top)
+        mark_left_alone(sources, request, targets.whole)
+        left_alone = list(why_left_alone(sources))
+        families = families_of(compiling)
+        grouping = self._grouping(compiling, families, targets)
 
         was_interrupted = False
         try:
             if request.may_precompile:
-                self._choose_headers(sharing_headers(families, final_programs), grouping)
+                self._choose_headers(sharing_headers(families, targets.final_programs), grouping)
             while attempts := [(f, a) for f in families for a in _next_attempts(f, grouping)]:
                 self._try(attempts, grouping)
             to_time = self._stopwatch.choose_for_timing(sources)
             list(self.each("Timing the plain build", self._stopwatch.alone, to_time))
         except KeyboardInterrupt:
             was_interrupted = True
-        groups = sorted(self._groups(sources), key=lambda group: group.target or "")
-        clashes = list(dict.fromkeys(self._clashes))
-        return Plan(groups, clashes, self._stopwatch.kept_seconds, was_interrupted)
+        return Plan(
+            groups=sorted(self._groups(sources), key=lambda group: group.target or ""),
+            notes=[*left_alone, *(f"Kept apart: {c}" for c in dict.fromkeys(self._clashes))],
+            whole_targets=targets.whole - targets.programs,
+            kept_seconds=self._stopwatch.kept_seconds,
+            was_interrupted=was_interrupted,
+        )
+
+    def _grouping(
+        self, sources: list[Source], families: list[Family], targets: Targets
+    ) -> Grouping:
+        """Starts with all the clashes that show in the sources alone."""
+        alike = [family.waiting for family in families]
+        list(self._workspace.compilers.map(partial(mark_constants, self._workspace), alike))
+        baggage = linking.baggage(self._workspace, sources, targets)
+        grouping = Grouping(sources, baggage, self._request.group_size)
+        if grouping.size > 1:
+            self._clashes += (clash for each in alike for clash in foreseen_clashes(each, baggage))
+            for caller, definer, name in linking.wrapped_calls(sources):
+                if caller.command.target == definer.command.target:
+                    grouping.keep_apart(caller, [definer])
+                    self._clashes.append(f"{caller.label} with {definer.label}: `{name}` is mocked")
+        return grouping
 
     def _choose_headers(self, sharers: list[list[Family]], grouping: Grouping) -> None:
         counts = self._request.change_counts
@@ -126,13 +161,15 @@ class _Planner:
     def _learn(self, clash: Clash, grouping: Grouping) -> None:
         source, reason, others, is_with_precompiled = clash
         if others:
-            grouping.keep_apart(source, others)
             cause = some([other.label for other in others])
+            source.reason = source.reason or f"it clashes with {cause}"
+            grouping.note_clash(source, others)
         elif is_with_precompiled:
-            source.takes_precompiled, cause = False, "the precompiled header"
+            cause = "the precompiled header"
+            source.keep_from_precompiled(f"it clashes with {cause}")
         else:
-            source.stays_alone, cause = True, "being included by a group"
-        source.reason = source.reason or f"it clashes with {cause}"
+            cause = "any group"
+            source.keep_alone(f"it clashes with {cause}")
         self._clashes.append(f"{source.label} with {cause}: {reason}")
 
     def _groups(self, sources: list[Source]) -> Iterator[Group]:
@@ -142,10 +179,10 @@ class _Planner:
             command, header = members[0].command, headers[precompiled] if precompiled else None
             before = self._stopwatch.seconds(members)
             listed = list(map(_member, members))
-            yield Group(command.target, command.language, listed, header, before, seconds)
+            yield Group(command.target, listed, header, before, seconds)
         for source in (source for source in sources if source not in placed):
             alone = self._stopwatch.seconds([source])
-            yield Group(source.command.target, None, [_member(source)], None, alone, alone)
+            yield Group(source.command.target, [_member(source)], None, alone, alone)
 
     def _precompiled_headers(self) -> dict[Precompiled, PrecompiledHeader]:
         """Of the targets that share one, the quickest builds it, as the others wait for that."""

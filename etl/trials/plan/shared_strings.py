@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from etl.trials.checks.assembly import LOCAL
-from etl.trials.checks.leaks import initialisers_can_show
+from etl.trials.checks.initialisers import initialisers_can_show
 from etl.trials.checks.objects import readable
 from etl.trials.plan.sources import Source
 from etl.trials.workspace.workspace import Workspace
@@ -41,9 +41,13 @@ def mark_constants(workspace: Workspace, sources: Sequence[Source]) -> None:
     """Takes sources with the same flags, and sets their `constants`."""
     for owners, names in shared_variables(sources).items():
         units = (alone.code.assembly for source in owners for alone in source.settings)
-        has_strings = all(source.has_initialisers for source in owners)
-        if has_strings and not any(map(initialisers_can_show, units)):
-            for source in owners if _are_constant_strings(workspace, owners[0], names) else ():
+        may_be_strings = all(source.initialisers for source in owners)
+        if (
+            may_be_strings
+            and not any(map(initialisers_can_show, units))
+            and _are_constant_strings(workspace, owners[0], names)
+        ):
+            for source in owners:
                 source.constants |= set(names)
 
 

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from etl.toolchain.commands import Command
 from etl.trials.checks.assembly import Assembly, read_assembly
-from etl.trials.checks.leaks import has_initialisers, is_same_but_for_macros
+from etl.trials.checks.initialisers import Kind, kinds_of_initialisers
+from etl.trials.checks.leaks import is_same_but_for_macros
 from etl.trials.workspace.compiled import Failure
 from etl.trials.workspace.preprocessed import Preprocessed
 from etl.trials.workspace.units import CheckedUnit, source_unit
@@ -30,6 +31,7 @@ class Code(NamedTuple):
     assembly: Assembly
     messages: str
     seconds: float
+    error: str | None  # the assembly is then empty
 
 
 class Alone(NamedTuple):
@@ -42,15 +44,23 @@ class Alone(NamedTuple):
 
 @dataclass(eq=False)
 class Source:
-    """One command of the build."""
+    """One command of the build.
+
+    Planning only ever takes options away from it, with the methods below. That is why it ends.
+    """
 
     command: Command
     label: str
     settings: Sequence[Alone]  # as it is built, then with NDEBUG flipped; fewer if it fails
-    reason: str | None = None  # why it is not with others, or has no precompiled header
+    reason: str | None = None  # why it is in no group, or has no precompiled header
     stays_alone: bool = False
     takes_precompiled: bool = True
     constants: frozenset[str] = frozenset()  # its variables that others may share with it
+
+    @property
+    def compiles(self) -> bool:
+        """Whether it compiles as the build has it. Only then is anything known of its code."""
+        return bool(self.settings)
 
     @property
     def as_built(self) -> CheckedUnit:
@@ -62,25 +72,47 @@ class Source:
         """The lines of each file that it reads, by real path."""
         return self.settings[0].text.line_counts
 
+    @cached_property
+    def initialisers(self) -> set[Kind]:
+        """The kinds that it has, under either setting."""
+        return {kind for unit in self._units for kind in kinds_of_initialisers(unit)}
+
     @property
-    def has_initialisers(self) -> bool:
+    def has_a_turn(self) -> bool:
         """Whether its place in the order of linking can show when the program runs."""
-        return any(has_initialisers(alone.code.assembly) for alone in self.settings)
+        return bool(self.initialisers) or any(unit.replaceable for unit in self._units)
+
+    @cached_property
+    def exports(self) -> set[str]:
+        """The symbols that it defines for other sources, under either setting."""
+        return {name for unit in self._units for name in unit.exports}
+
+    @cached_property
+    def needs(self) -> set[str]:
+        """The symbols that it needs from them."""
+        return {name for unit in self._units for name in unit.needs}
 
     @property
     def variables(self) -> set[str]:
         """Its file-local variables. Two sources with one of the same name cannot be grouped."""
-        names = {name for alone in self.settings for name in alone.code.assembly.variables}
-        return names - self.constants
+        return {name for unit in self._units for name in unit.variables} - self.constants
+
+    @property
+    def _units(self) -> list[Assembly]:
+        return [alone.code.assembly for alone in self.settings]
 
     def keep_alone(self, reason: str) -> None:
         """Keeps it out of groups."""
         self.reason, self.stays_alone = reason, True
 
+    def keep_from_precompiled(self, reason: str) -> None:
+        """Keeps a precompiled header from it."""
+        self.reason, self.takes_precompiled = reason, False
+
     def leave_as_it_is(self, reason: str) -> None:
-        """Keeps it out of groups, and away from a precompiled header."""
+        """Does both."""
         self.keep_alone(reason)
-        self.takes_precompiled = False
+        self.keep_from_precompiled(reason)
 
 
 def read_source(workspace: Workspace, command: Command) -> Source:
@@ -91,19 +123,24 @@ def read_source(workspace: Workspace, command: Command) -> Source:
         source.leave_as_it_is(command.error or "it is neither C nor C++")
         return source
     for setting, how in ((unit, "as it is"), (unit.with_ndebug_flipped(), "with NDEBUG flipped")):
-        text = workspace.preprocess(setting)
-        if isinstance(text, Failure):
-            code: Code | Failure = text
-        elif source.settings and is_same_but_for_macros(text, source.settings[0].text):
-            code = source.settings[0].code
-        else:
-            code = plain_code(workspace, setting)
-        if isinstance(code, Failure):
-            source.leave_as_it_is(f"it does not compile {how}: {first_error(code)}")
+        alone = _compile_alone(workspace, setting, source.settings)
+        if isinstance(alone, Failure):
+            source.leave_as_it_is(f"it does not compile {how}: {alone.reason}")
             break
-        assert not isinstance(text, Failure)
-        source.settings = [*source.settings, Alone(setting, text, code)]
+        source.settings = [*source.settings, alone]
     return source
+
+
+def _compile_alone(
+    workspace: Workspace, unit: CheckedUnit, known: Sequence[Alone]
+) -> Alone | Failure:
+    text = workspace.preprocess(unit)
+    if isinstance(text, Failure):
+        return text
+    if known and is_same_but_for_macros(text, known[0].text):
+        return Alone(unit, text, known[0].code)
+    code = plain_code(workspace, unit)
+    return Failure(code.error) if code.error else Alone(unit, text, code)
 
 
 def with_absolute_source(command: Command) -> Command:
@@ -111,15 +148,9 @@ def with_absolute_source(command: Command) -> Command:
     return command if os.path.isabs(command.source) else replace(command, source=command.path)
 
 
-def plain_code(workspace: Workspace, unit: CheckedUnit) -> Code | Failure:
-    """Compiles a unit to assembly. A failure has all of the compiler's messages."""
-    finished = workspace.run(unit, *_PLAIN_CODE, _ALL_ERRORS, "-S", "-o", "-")
-    if finished.error:
-        return Failure(finished.messages if finished.error in finished.messages else finished.error)
-    return Code(read_assembly(os.fsdecode(finished.output)), finished.messages, finished.seconds)
-
-
-def first_error(failure: Failure) -> str:
-    """Takes a failure with all of the compiler's messages, and gives the line that matters."""
-    lines = failure.reason.splitlines()
-    return next((line for line in lines if "error:" in line), lines[-1])
+def plain_code(workspace: Workspace, unit: CheckedUnit) -> Code:
+    """Compiles a unit to assembly."""
+    output, messages, error, seconds = workspace.run(
+        unit, *_PLAIN_CODE, _ALL_ERRORS, "-S", "-o", "-"
+    )
+    return Code(read_assembly("" if error else os.fsdecode(output)), messages, seconds, error)

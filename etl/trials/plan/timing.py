@@ -51,7 +51,7 @@ class Stopwatch:
 
         Without optimising, a source takes a steady multiple of what it took for the checks.
         """
-        compiling = [source for source in sources if source.settings]
+        compiling = [source for source in sources if source.compiles]
         steady = sorted(filter(_is_steady, compiling), key=_seconds_for_checks)
         step = max(1, min(len(steady) // _SAMPLE_SIZE, _SAMPLE_SIZE))
         self._sample = steady[step // 2 :: step]
@@ -65,7 +65,7 @@ class Stopwatch:
         for source in sources:
             if source in self._alone:
                 total += self._alone[source].seconds
-            elif self._sample and source.settings and _is_steady(source):
+            elif self._sample and source.compiles and _is_steady(source):
                 total += self._multiple * _seconds_for_checks(source)
             else:
                 return None
