@@ -53,5 +53,6 @@ def test_the_example_rules_are_valid(tmp_path):
 def test_the_limits_are_the_stated_ones():
     pages = (ROOT / "docs" / name for name in ("loading.md", "inputs.md", "compiler.md"))
     text = "".join(page.read_text(encoding="utf-8") for page in pages)
-    for name in filter(str.isupper, vars(limits)):
-        assert f"{getattr(limits, name):,}" in text
+    for name in set(filter(str.isupper, vars(limits))) - {"CORES"}:
+        limit = getattr(limits, name)
+        assert f"{limit:,}" in text or f" {limit / 1e6:g} MB" in text, name

@@ -110,5 +110,6 @@ def test_other_graphs_are_counted_and_add_nothing(etl, tmp_path):
         "4": map_text("Lonely", None),
     }
     files = others | {"a_8cpp__incl.map": map_text("a.cpp", "c_8h"), "firmware.map": "Memory map"}
-    assert "6 other graphs skipped" in etl("load", write_files(tmp_path / "maps", files))
+    etl("load", write_files(tmp_path / "maps", files))
+    assert etl.rows("SELECT skipped_graph_count FROM snapshots") == [(6,)]
     assert (etl.pairs(), etl.problems()) == ({("a.cpp", "c.h")}, [])

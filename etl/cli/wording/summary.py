@@ -67,10 +67,8 @@ def _answer(snapshot: LoadedSnapshot) -> Iterator[str]:
     for file in heaviest:
         yield f"  {file.file:<{width}}  {_weight(file)}"
     for header, lines, source_count in snapshot.rows("summary_header"):
-        percent, sources = (
-            share(lines, snapshot.totals.total_lines),
-            counted(source_count, "source"),
-        )
+        percent = share(lines, snapshot.totals.total_lines)
+        sources = counted(source_count, "source")
         yield f"Costliest header: {header} brings {percent or 0:.0f}% of all lines, to {sources}"
 
 
