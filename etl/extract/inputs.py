@@ -2,24 +2,26 @@
 
 It takes two steps, so that a load can leave out what the database already holds: `identify` gives
 each input a digest with the least work that it can, and `read` does the rest.
+
+Each kind's reader is imported only if there is such an input, as a reload has little time to spare.
 """
 
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from etl import stage_files
 from etl.errors import EtlError
-from etl.extract.compiler.reading import read_build
-from etl.extract.doxygen.reading import read_sites
-from etl.extract.doxygen.survey import FoundSite, survey
 from etl.records.compiler import Build
 from etl.records.doxygen import Site
 from etl.records.progress import Progress
 from etl.records.snapshot import Snapshot
 from etl.toolchain.entries import is_compilation_database
 from etl.workers import Workers
+
+if TYPE_CHECKING:
+    from etl.extract.doxygen.survey import FoundSite
 
 # A snapshot comes from the output of `etl transform`.
 Extracted: TypeAlias = Site | Build | Snapshot
@@ -45,7 +47,7 @@ class Inputs(NamedTuple):
 class Identified(NamedTuple):
     """What the paths hold."""
 
-    found: list[FoundSite | Extracted]
+    found: "list[FoundSite | Extracted]"
     unsupported: set[str]
 
 
@@ -60,11 +62,18 @@ def identify(
     stages = [path for path in inputs.paths if stage_files.is_stage_file(path)]
     databases = [path for path in inputs.paths if is_compilation_database(path)]
     others = [path for path in inputs.paths if path not in stages + databases]
-    sites, unsupported = survey(others, workers, as_one=as_one)
+    found: list[FoundSite | Extracted] = []
+    unsupported: set[str] = set()
+    if others:
+        from etl.extract.doxygen.survey import survey
+
+        sites, unsupported = survey(others, workers, as_one=as_one)
+        found += sites
     if not databases:
         _refuse_build_options(inputs.build)
-    found: list[FoundSite | Extracted] = [*sites]
     for path in databases:
+        from etl.extract.compiler.reading import read_build
+
         found.append(read_build(path, progress=progress, **inputs.build._asdict()))
     for path in stages:
         found += stage_files.read(path)
@@ -72,15 +81,19 @@ def identify(
 
 
 def read(
-    found: Sequence[FoundSite | Extracted], workers: Workers, progress: Progress
+    found: "Sequence[FoundSite | Extracted]", workers: Workers, progress: Progress
 ) -> list[Extracted]:
     """Parses the documents of the sites. All else that `identify` found is read already."""
-    sites = [each for each in found if isinstance(each, FoundSite)]
+    extracted = [each for each in found if isinstance(each, Extracted)]
+    if not (sites := [each for each in found if not isinstance(each, Extracted)]):
+        return extracted
+    from etl.extract.doxygen.reading import read_sites
+
     documents = [document for site in sites for document in site.documents]
     workers.expect(sum(document.claim.size for document in documents))
     with progress("Reading", len(documents)) as advance:
         parsed = read_sites(sites, workers, advance)
-    return [*parsed, *(each for each in found if not isinstance(each, FoundSite))]
+    return [*parsed, *extracted]
 
 
 def _refuse_build_options(options: BuildOptions) -> None:
