@@ -122,6 +122,7 @@ class _Pool:
     def stop(self) -> None:
         for process in self._processes:
             process.kill()
+        for process in self._processes:  # they give their memory back side by side
             process.join()
         self._threads.shutdown(cancel_futures=True)
 

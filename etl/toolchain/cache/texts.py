@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -74,10 +75,11 @@ class Texts:
 def digest_of(path: str) -> str | None:
     """Gives the hash of a file, or None if it is no plain file, unreadable, or past the limit."""
     try:
-        if os.path.isfile(path) and os.path.getsize(path) <= limits.DOCUMENT_BYTES:
+        state = os.stat(path)
+        if stat.S_ISREG(state.st_mode) and state.st_size <= limits.DOCUMENT_BYTES:
             with open(path, "rb", buffering=0) as file:
                 return _digest(file.readall())
-    except OSError:
+    except (OSError, ValueError):  # no path can hold a NUL
         pass
     return None
 
