@@ -15,7 +15,12 @@ def in_range(ids: Ints, snapshot_id: int) -> Ints:
     return np.where(ids == NONE, NONE, ids.astype(np.int64) + snapshot_id * IDS_PER_SNAPSHOT)
 
 
-def belongs_to(table: sa.Table, snapshot_id: int) -> sa.ColumnElement[bool]:
-    """Gives the condition that selects a snapshot's rows, by the table's primary key."""
+def belongs_to(
+    table: sa.Table, snapshot_id: int, start: int = 0, stop: int = IDS_PER_SNAPSHOT
+) -> sa.ColumnElement[bool]:
+    """Gives the condition that selects a snapshot's rows, by the table's primary key.
+
+    `start` and `stop` narrow it to a range of the ids that count from 0.
+    """
     first = snapshot_id * IDS_PER_SNAPSHOT
-    return table.columns[0].between(first, first + IDS_PER_SNAPSHOT - 1)
+    return table.columns[0].between(first + start, first + stop - 1)

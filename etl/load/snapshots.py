@@ -11,17 +11,14 @@ import sqlalchemy as sa
 from etl.database.address import Database
 from etl.database.tables import TOTALS, metadata, snapshots
 from etl.database.upgrades import ensure_schema
-from etl.database.writing import is_postgres, lock, writing
+from etl.database.writing import lock, writing
 from etl.errors import EtlError
-from etl.load import bulk, ids, runs
+from etl.load import bulk, ids, old_rows, runs
 from etl.load.fingerprint import fingerprint
 from etl.load.naming import Choice, default_name
 from etl.load.upkeep import give_space_back, update_statistics
 from etl.records.snapshot import Heading, Outcome, Replaced, Rows, Snapshot
 from etl.version import RELEASE
-
-_OWNED_TABLES = [table for table in metadata.sorted_tables if table is not snapshots]
-_PAIRS = metadata.tables["pull_ins"]
 
 
 def load_snapshots(
@@ -38,9 +35,9 @@ def load_snapshots(
             reserved = {*unchanged, *(outcome.snapshot for outcome in outcomes)}
             with connection.begin():
                 outcomes.append(_replace(connection, snapshot, name, reserved))
-        if any(outcome.changed for outcome in outcomes):
-            with connection.begin():
-                update_statistics(connection)
+                # A commit of its own would wait for the disk a second time.
+                if snapshot is new[-1] and any(outcome.changed for outcome in outcomes):
+                    update_statistics(connection)
     return outcomes
 
 
@@ -52,9 +49,9 @@ def drop_snapshots(database: Database, names: Collection[str]) -> None:
         stored = connection.execute(snapshots.select()).all()
         dropped = sum(old.pair_count for old in stored if old.name in names)
         with bulk.LateIndexes(connection) as indexes:
-            indexes.expect(_PAIRS, dropped)
+            indexes.expect(old_rows.PAIRS, dropped)
             for snapshot_id in (old.snapshot_id for old in stored if old.name in names):
-                _delete_rows(connection, snapshot_id)
+                old_rows.delete_all(connection, snapshot_id)
         connection.execute(snapshots.delete().where(snapshots.c.name.in_(names)))
     try:
         give_space_back(database, 2 * dropped >= sum(old.pair_count for old in stored))
@@ -79,10 +76,10 @@ def _replace(
         return Outcome(name, changed=False)
     snapshot_id = _record(connection, old.snapshot_id if old else None, name, heading, identity)
     with bulk.LateIndexes(connection) as indexes:
-        indexes.expect(_PAIRS, old.pair_count if old else 0)
         # A new snapshot's id can have rows too: SQLite reuses it after a DELETE FROM snapshots.
-        _delete_rows(connection, snapshot_id)
-        for (table, total), of_table in groupby(snapshot.rows, attrgetter("table", "total")):
+        old_pairs = old.pair_count if old else 0
+        new = old_rows.make_room_for(snapshot.rows, connection, snapshot_id, old_pairs, indexes)
+        for (table, total), of_table in groupby(new, attrgetter("table", "total")):
             indexes.expect(metadata.tables[table], total)
             for rows in of_table:
                 _write(connection, snapshot_id, rows)
@@ -134,16 +131,6 @@ def _record(
     connection.execute(update if snapshot_id else snapshots.insert(), values)
     found = sa.select(snapshots.c.snapshot_id).where(snapshots.c.name == name)
     return int(connection.execute(found).scalar_one())
-
-
-def _delete_rows(connection: sa.Connection, snapshot_id: int) -> None:
-    # SQLite empties a whole table at once, but deletes a range row by row.
-    others = sa.select(snapshots.c.snapshot_id).where(snapshots.c.snapshot_id != snapshot_id)
-    is_alone = not is_postgres(connection) and connection.scalar(others.limit(1)) is None
-    for table in reversed(_OWNED_TABLES):
-        every_row = table.delete()
-        of_snapshot = every_row.where(ids.belongs_to(table, snapshot_id))
-        connection.execute(every_row if is_alone else of_snapshot)
 
 
 def _write(connection: sa.Connection, snapshot_id: int, rows: Rows) -> None:
