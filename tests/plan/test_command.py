@@ -10,7 +10,7 @@ from etl.trials.plan import headers
 from tests.support import SEEDS, need_program
 from tests.support.compiler import both_compilers, state_of, write_build, write_database
 from tests.support.maps import write_files
-from tests.support.plans import CMakeProject, are_together, groups_in, main_calling
+from tests.support.plans import PRINT, CMakeProject, are_together, groups_in, main_calling
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_groups_share_headers_and_the_file_outlives_changes(etl):
     files["lib/CMakeLists.txt"] = """
         file(GLOB sources "sub dir/*.cpp")
         foreach(name one two)
-          add_library(${name} ${sources} own1.cpp own2.cpp $<$<BOOL:0>:absent.cpp>)
+          add_library(${name} ${sources} $<$<BOOL:ON>:own1.cpp;own2.cpp> $<$<BOOL:0>:absent.cpp>)
           target_include_directories(${name} PRIVATE ..)
         endforeach()
         set_property(SOURCE own1.cpp own2.cpp PROPERTY COMPILE_DEFINITIONS OWN=7)
@@ -201,7 +201,9 @@ def test_programs_share_a_header_unless_a_target_waits_for_them(etl, generator, 
 
 @pytest.mark.usefixtures("precompiling_pays")
 def test_sources_that_cmake_lists_in_other_ways(etl):
-    files = {f"{name}.c": f"int {name};\n" for name in ("a", "b", "c", "d", "template")}
+    files = {f"{name}.c": f"int {name};\n" for name in ("a", "b", "c", "d", "e", "template")}
+    files |= {f"{n}.cpp": f'{PRINT}int {n} = printf("{n}");\n' for n in "xyz"}
+    files["z.cpp"] += "int main() {}\n"
     files |= {f"{name}.c": f'#include "width.h"\nint {name} = width;\n' for name in "pqr"}
     files["width.h"] = "#pragma once\n#ifndef W\n#define W 1\n#endif\nenum { width = W };\n"
     files["given.c"] = '#define W 2\n#include "width.h"\nint given(void) { return width; }\n'
@@ -211,7 +213,8 @@ def test_sources_that_cmake_lists_in_other_ways(etl):
         set(made ${CMAKE_SOURCE_DIR}/made.c)
         add_custom_command(OUTPUT ${made} COMMAND cp ${CMAKE_SOURCE_DIR}/template.c ${made})
         add_library(twice SHARED a.c ${CMAKE_SOURCE_DIR}/a.c b.c made.c)
-        add_library(skips c.c d.c)
+        add_library(skips c.c d.c e.c)
+        add_executable(ordered x.cpp $<$<PLATFORM_ID:Linux,Darwin>:y.cpp> z.cpp)
         set_property(SOURCE d.c PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
         add_library(gives INTERFACE)
         target_sources(gives INTERFACE ${CMAKE_SOURCE_DIR}/given.c)
@@ -222,11 +225,11 @@ def test_sources_that_cmake_lists_in_other_ways(etl):
     project = CMakeProject(etl, files, targets)
     project.run()
     project.load()
-    for options, compiled in ((["--no-pch"], {"c.c", "d.c"}), (["--no-unity"], {"given.c"})):
+    for options, compiled in ((["--no-pch"], {"d.c", "x.cpp"}), (["--no-unity"], {"given.c"})):
         project.configure("-UCMAKE_PROJECT_INCLUDE")
         project.plan(*options)
         project.follow_plan()
         (project.root / "made.c").unlink()
-        assert project.run("demo") == ["given 2\n"]
+        assert project.run("demo", "ordered") == ["given 2\n", "xyz"]
         assert compiled <= project.commands().keys()
-        assert ("made.c" in project.commands()) == (options == ["--no-unity"])
+        assert {"made.c", "c.c"}.isdisjoint(project.commands()) == (options == ["--no-pch"])

@@ -32,7 +32,9 @@ def kinds_of_initialisers(unit: Assembly) -> set[Kind]:
 
 def initialisers_can_show(unit: Assembly) -> bool:
     """Whether they do more than fill the unit's own variables with constants and strings."""
-    return "unordered" in kinds_of_initialisers(unit) or not all(
+    if not (kinds := kinds_of_initialisers(unit)):
+        return False
+    return "unordered" in kinds or not all(
         name in unit.data or _MADE_BY_COMPILER.match(name) or _MAKES_A_STRING.match(name)
         for name in _used_by_initialisers(unit)
     )

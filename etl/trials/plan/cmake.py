@@ -55,10 +55,10 @@ def _groups(
     as_today = []
     for group in groups:
         members = [_relative(member.path, source_folder) for member in group.members]
-        if group.precompiled:
-            yield _call("etl_group", [*members, "AFTER", names[group.precompiled]])
-        elif group.is_changed:
-            yield _call("etl_group", members)
+        if group.is_changed:
+            is_ordered = len(members) > 1 and any(member.has_a_turn for member in group.members)
+            after = ["AFTER", names[group.precompiled]] if group.precompiled else []
+            yield _call("etl_group", [*members, *["ORDERED"] * is_ordered, *after])
         elif not members[0].startswith("../") and can_be_named(members[0]):
             as_today += members
     # CMake may get these from another target, and would give them the header unless it is told.

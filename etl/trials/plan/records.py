@@ -27,7 +27,8 @@ class Member(NamedTuple):
 
     path: str  # absolute, as its command spells it
     label: str
-    reason: str | None = None  # why it is not with others, or has no precompiled header
+    has_a_turn: bool  # its place in the order of linking can show
+    reason: str | None  # why it is not with others, or has no precompiled header
 
 
 class PrecompiledHeader(NamedTuple):

@@ -198,7 +198,7 @@ class _Planner:
 
 
 def _member(source: Source) -> Member:
-    return Member(source.command.path, source.label, source.reason)
+    return Member(source.command.path, source.label, source.has_a_turn, source.reason)
 
 
 def _next_attempts(family: Family, grouping: Grouping) -> list[Attempt]:
