@@ -149,18 +149,27 @@ def test_refusals(etl):
 
 def test_ctrl_c_keeps_what_is_proved(etl):
     files = {f"{name}.c": f"int {name};\n" for name in "abcd"}
-    project = CMakeProject(etl, files, "add_library(first a.c b.c)\nadd_library(second c.c d.c)\n")
+    project = CMakeProject(etl, files, "add_library(x a.c b.c c.c d.c)\n")
     # This compiler interrupts the command when it is given the second group.
     compiler = Path("cc").resolve()
     compiler.write_text(
         '#!/bin/sh\nfor last; do :; done\ncase $last in *etl_group*) grep -q /d.c "$last" '
-        '&& sleep 0.3 && kill -INT $PPID && sleep 60;; esac\nexec gcc "$@"\n'
+        '&& sleep 1 && kill -INT $PPID && sleep 60;; esac\nexec gcc "$@"\n'
     )
     compiler.chmod(0o755)
     database = project.build / "compile_commands.json"
     database.write_text(database.read_text().replace(need_program("gcc"), str(compiler)))
     project.load()
-    command = [sys.executable, "-m", "etl", "plan", "-o", "plan.cmake", "--jobs", "1"]
+    command = [
+        sys.executable,
+        "-m",
+        "etl",
+        "plan",
+        "-o",
+        "plan.cmake",
+        "--jobs=1",
+        "--group-size=2",
+    ]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 130, done.stderr
     assert "Interrupted. The plan has the 2 sources proved so far." in done.stdout
