@@ -7,8 +7,8 @@ from collections.abc import Collection, Sequence
 from etl.trials.changes.precompile import Precompiled, header_file, precompile
 from etl.trials.checks.leaks import lasting_pragma, text_leaks
 from etl.trials.plan.cmake import can_be_named
-from etl.trials.plan.sources import Source
-from etl.trials.workspace.compiled import Failure
+from etl.trials.plan.sources import Alone, Source
+from etl.trials.workspace.compiled import Failure, warnings_in
 from etl.trials.workspace.preprocessed import Route
 from etl.trials.workspace.workspace import Workspace
 
@@ -18,6 +18,7 @@ _FEWEST_READERS = 3
 _SHARE_OF_READERS = 1 / 5
 # An edit to a precompiled header rebuilds every source, so that must be nearly true already.
 _SHARE_OF_READERS_OF_OWN = 3 / 4
+_SAMPLE_SIZE = 5
 _FEWEST_LINES = 1000
 _LEAST_GAIN = 0.1  # seconds; less is within the noise of the measurement
 
@@ -85,13 +86,22 @@ def _name(route: Route, is_own: bool) -> str:
 
 
 def _fits_most(workspace: Workspace, header: str, sources: Sequence[Source]) -> bool:
-    """Tries a few sources. If they configure its headers with macros, most others will too."""
-    sample = sources[:: max(1, len(sources) // 5)]
-    misfits = 0
-    for alone in (alone for source in sample for alone in source.settings):
-        text = workspace.preprocess(alone.unit.with_flags("-include", header))
-        misfits += isinstance(text, Failure) or any(text_leaks([alone.text], text, str))
-    return misfits <= len(sample) // 2
+    """Tries a few sources, as each misfit that is found only in its group costs several runs."""
+    sample = sources[:: max(1, len(sources) // _SAMPLE_SIZE)]
+    return sum(not _fits(workspace, header, s.settings[0]) for s in sample) <= len(sample) // 4
+
+
+def _fits(workspace: Workspace, header: str, alone: Alone) -> bool:
+    unit = alone.unit.with_flags("-include", header)
+    text = workspace.preprocess(unit)
+    if isinstance(text, Failure) or any(text_leaks([alone.text], text, str)):
+        return False
+    if text.code.keys() <= alone.text.code.keys():
+        return True
+    # It sees more of the project's headers, and their names may clash with its own.
+    parsed = workspace.run(unit, "-fsyntax-only")
+    warned = warnings_in(alone.code.messages).keys()
+    return not parsed.error and warnings_in(parsed.messages).keys() <= warned
 
 
 def _if_it_pays(
