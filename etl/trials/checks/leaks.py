@@ -27,10 +27,10 @@ _CODE_PRAGMA = re.compile(
 _CLEAN_UP_TABLE = ".uleb128"  # a function's table of exception handlers has more for each
 
 # The parts of an instruction that depend on the code around it, on x86-64 and AArch64.
-_PLACE = re.compile(r"-?\d*\(%[re][bs]p\)|\[(?:sp|x29)[^\]]*\]!?|%\w+|\b[wx]\d+\b|[ \t,]+")
+_PLACE = re.compile(r"-?\d*\(%[re][bs]p\)|\(%rip\)|\[(?:sp|x29)[^\]]*\]!?|%\w+|\b[wx]\d+\b|[ \t,]+")
 _HOUSEKEEPING = re.compile(
     r"(?:mov\w?|lea\w?|ld[rp]\w?|ldur\w?|st[rp]\w?|stur\w?|nop|push\w?|pop\w?|leave|ret\w?)$"
-    r"|(?:jmp|b)\.L$|\.(?:byte|[su]leb128|cfi_lsda)|\.long0$"
+    r"|(?:jmp|b)\.L$|\.(?:byte|[su]leb128|cfi_lsda)|\.long0$|and[bl]\$1$"
 )
 _MOVES_STACK = re.compile(r"%rsp$|\bsp\b(?!.*\])")
 
