@@ -104,6 +104,12 @@ externals_option = click.option(
     default=True,
     help="Count or leave out externals, such as <vector>.",
 )
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many compilers or other processes work at once. Default: one for each core.",
+)
 limit_option = click.option(
     "--limit",
     "most",

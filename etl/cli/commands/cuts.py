@@ -3,6 +3,7 @@
 import click
 
 from etl.cli.options import (
+    jobs_option,
     limit_option,
     rank_option,
     snapshot_option,
@@ -34,12 +35,7 @@ _ALL = 10**9
 @click.option(
     "-o", "--output", "patch", metavar="FILE", help="With --verify, the patch file to write."
 )
-@click.option(
-    "--jobs",
-    type=click.IntRange(1, 1024),
-    metavar="N",
-    help="With --verify, how many compilers to run at once. Default: one for each core.",
-)
+@jobs_option
 @click.option(
     "--keep",
     metavar="GLOB",

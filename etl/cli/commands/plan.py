@@ -2,7 +2,7 @@
 
 import click
 
-from etl.cli.options import snapshot_option, with_database, with_output
+from etl.cli.options import jobs_option, snapshot_option, with_database, with_output
 from etl.cli.output import Output
 from etl.database.address import Database
 from etl.query.snapshot import open_snapshot
@@ -20,12 +20,7 @@ from etl.query.snapshot import open_snapshot
 )
 @click.option("--no-unity", is_flag=True, help="Make no groups.")
 @click.option("--no-pch", is_flag=True, help="Precompile no headers.")
-@click.option(
-    "--jobs",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="How many compilers to run at once. Default: one for each core.",
-)
+@jobs_option
 @with_output()
 @with_database
 @snapshot_option

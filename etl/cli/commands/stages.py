@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from etl.cli.options import Command, expand_wildcards, with_database
+from etl.cli.options import Command, expand_wildcards, jobs_option, with_database
 from etl.cli.output_files import output_file
 from etl.cli.wording.summary import summarise
 from etl.database.address import Database
@@ -93,12 +93,7 @@ def _with_inputs(command: Command) -> Command:
         help="For a build: count each file's commits in git since 2025-01-31, or '6 months ago'.",
     )
     @click.option("--no-cache", is_flag=True, help="Run every command, and keep no result.")
-    @click.option(
-        "--jobs",
-        type=click.IntRange(1, 1024),
-        metavar="N",
-        help="How many processes work at once. Default: one for each core.",
-    )
+    @jobs_option
     @functools.wraps(command)
     def wrapper(*given: Any, paths: tuple[Path, ...], no_cache: bool, **options: Any) -> Any:
         from etl.extract.inputs import BuildOptions, Inputs
