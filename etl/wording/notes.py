@@ -36,7 +36,8 @@ _REMARKS: dict[Remark, str] = {
     ),
     "seconds count externals": "Seconds count external headers too.",
     "header seconds are sampled": (
-        "Where is_estimate is true, header_seconds comes from a sample of other sources."
+        "Where is_estimate is true, header_seconds comes from a sample of other sources, or the "
+        "source has a share, by lines, of the seconds of its unity source."
     ),
     "shorter chain may exist": (
         "This is the shortest known chain. The input may lack a shorter one."

@@ -143,6 +143,35 @@ def test_a_header_that_is_precompiled_itself_stays_a_header_and_counts_once(etl,
     assert (impact["big.h"], savings(etl)["big.h deep.h"]) == (("header", 1250), 200)
 
 
+@pytest.mark.parametrize("flag", ["", "-include pch.h"])
+def test_a_precompiled_header_counts_once_whether_a_line_or_a_flag_names_it(etl, flag):
+    sources = dict.fromkeys(["p.c", "q.c", "r.c"], '#include "pch.h"\nint s;\n')
+    write_files(Path(), {"pch.h": header("pch", 1, "big.h"), "big.h": header("big", 100)} | sources)
+    commands = [(source, f"gcc {BARE} {flag} -c {source}") for source in sources]
+    commands.append(("pch.h", f"gcc {BARE} -x c-header -c pch.h -o pch.h.gch"))
+    assert "104 lines to parse, counting" in etl("load", write_database(Path.cwd(), commands))
+    assert etl.rows("SELECT total_lines, compiled_lines FROM snapshots") == [(104, 104)]
+    assert savings(etl)["pch.h big.h"] == 100
+    assert figures(etl, "SELECT header, brought_lines FROM header_impact")["pch.h"] == 101
+
+
+def test_the_time_to_load_a_precompiled_header_is_no_saving(etl):
+    files = {"pch.h": header("pch", 20_000), "one.h": header("one", 1), "a.c": '#include "one.h"\n'}
+    write_files(Path(), files)
+    commands = [("a.c", f"gcc {BARE} -include pch.h -c a.c")]
+    commands.append(("pch.h", f"gcc {BARE} -x c-header -c pch.h -o pch.h.gch"))
+    etl("load", write_database(Path.cwd(), commands), "--time")
+    ((built,),) = etl.rows("SELECT compile_seconds FROM source_units WHERE builds_precompiled")
+    assert savings(etl, "saved_seconds")["a.c one.h"] == pytest.approx(built / 20_000, abs=2e-6)
+
+
+def test_a_command_that_needs_a_shell_is_not_mended_by_building(etl):
+    write_files(Path(), {"a.c": "int a;\n", "b.c": "int b;\n"})
+    commands = [("a.c", "gcc -c a.c"), ("b.c", "gcc -c b.c > log")]
+    summary = etl("load", write_database(Path.cwd(), commands))
+    assert "a plain call of the compiler" in summary and "Build the project" not in summary
+
+
 def test_seconds_are_shared_out_by_lines(etl):
     files = {"big.h": header("big", 30_000), "small.h": header("small", 10_000)}
     files |= {"a.c": '#include "big.h"\n#include "small.h"\n', "b.c": '#include "small.h"\n'}

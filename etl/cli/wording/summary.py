@@ -50,7 +50,7 @@ def _indented(lines: Iterator[str]) -> Iterator[str]:
 
 def _details(snapshot: LoadedSnapshot, outcome: "records.Outcome") -> Iterator[str]:
     yield from _answer(snapshot)
-    yield from _totals(snapshot.totals)
+    yield from _totals(snapshot)
     if old := outcome.replaced:
         yield f"Before: {_size(old)}"
     if kept := outcome.kept:
@@ -92,11 +92,15 @@ def _size(totals: "Totals | records.Replaced") -> str:
     )
 
 
-def _totals(totals: Totals) -> Iterator[str]:
+def _totals(snapshot: LoadedSnapshot) -> Iterator[str]:
+    totals = snapshot.totals
     if totals.total_lines:
         externals = "included" if totals.knows.externals else "not counted"
         lines = counted(totals.total_lines, "line")
-        yield f"{lines} in all sources with their headers (external headers {externals})"
+        what = "in all sources with their headers"
+        if totals.knows.units and list(snapshot.rows("summary_shared_parsing")):
+            what = "to parse, counting a precompiled header or a unity source once"
+        yield f"{lines} {what} (external headers {externals})"
     if totals.compile_seconds:
         percent = share(totals.header_seconds, totals.compile_seconds)
         seconds = f"{totals.compile_seconds:,.1f} CPU seconds"

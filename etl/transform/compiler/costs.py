@@ -6,7 +6,7 @@ import numpy as np
 
 from etl.records.arrays import NONE, Flags, Floats, Ints
 from etl.records.compiler import Build
-from etl.transform.compiler.precompiled import precompiled_headers
+from etl.transform.compiler.precompiled import precompiled_headers, spared_readings
 from etl.transform.compiler.readings import Readings, Sizes, flattened
 from etl.transform.compiler.shares import Share, members_of
 from etl.transform.facts import UnitCost
@@ -63,10 +63,20 @@ class CommandCosts:
         ]
 
     def seconds_per_line(self) -> Floats:
-        """Gives for each command the time of its headers, divided by the lines that it parses."""
-        seconds = [unit.seconds.headers if unit.seconds else 0 for unit in self._build.units]
+        """Gives for each command the time of its headers, divided by the lines that it parses.
+
+        Loading a precompiled header takes a fixed time, which no cut saves. So a line costs its
+        users no more than it does the commands that parse all their headers.
+        """
+        seconds = np.array([u.seconds.headers if u.seconds else 0 for u in self._build.units])
         lines = self._header_lines
-        return np.where(lines > 0, np.array(seconds) / lines.clip(1), 0)
+        rates = np.where(lines > 0, seconds / lines.clip(1), 0)
+        is_spared = np.array(spared_readings(self._build)) > 0
+        parses_all = ~is_spared & (rates > 0)
+        if parses_all.any():
+            usual = seconds[parses_all].sum() / lines[parses_all].sum()
+            rates[is_spared] = rates[is_spared].clip(max=usual)
+        return rates
 
     def rebuilds(self) -> tuple[Ints, Floats]:
         """Gives for each file the lines and the seconds of all commands that read it."""

@@ -40,6 +40,8 @@ def work_out_parses(
         commands[root].append(position)
         if first := tuple(unit.readings[: spared[position]]):
             if first not in precompiled:
+                if unit.precompiled_header:  # a line of the source may name it, and no flag
+                    forced = forced | {numbers[unit.precompiled_header]}
                 forced = forced.intersection(readings.files[list(first)].tolist())
                 precompiled[first] = Root(next(free_numbers), forced, list(first))
             spared_of[position] = precompiled[first]
