@@ -14,6 +14,8 @@ class Affected(NamedTuple):
     sources: list[File]
     in_doubt: list[File]  # those of the sources that are listed only as some input is unknown
     changes: list[Change]
+    # Generated files that a program made of these sources could write. Their users are not listed.
+    maybe_rewritten: list[File]
 
 
 def affected(snapshot: LoadedSnapshot, paths: Iterable[str]) -> Affected:
@@ -24,7 +26,10 @@ def affected(snapshot: LoadedSnapshot, paths: Iterable[str]) -> Affected:
     reached = dependents.of(file for change in changes for file in change.files)
     doubted = dependents.of(dependents.with_unknown_inputs) if changes else set()
     sources = [f for f in files if f.kind == "source" and (f in reached or f in doubted)]
-    return Affected(sources, [source for source in sources if source not in reached], changes)
+    in_doubt = [source for source in sources if source not in reached]
+    lists_some = 0 < len(sources) < snapshot.totals.source_count
+    generated = [file for file in finder.generated() if file not in reached] if lists_some else []
+    return Affected(sources, in_doubt, changes, generated)
 
 
 class _Dependents:

@@ -23,11 +23,12 @@ class Change(NamedTuple):
     found: list[File]  # the files that are at the path, or in that folder
     guessed: list[File]  # those that may be, or that the build may make from it
     naming: list[File]  # those that depend on a name which may find it
+    naming_any: list[File]  # those that depend on a name which a macro gives
 
     @property
     def files(self) -> list[File]:
         """All that may read differently now."""
-        return self.found + self.guessed + self.naming
+        return self.found + self.guessed + self.naming + self.naming_any
 
 
 class ChangedFiles:
@@ -52,7 +53,13 @@ class ChangedFiles:
             if not self._at(path):  # so it is new or a link, and a line may find it from now on
                 naming += self._include_names.finding(path)
                 found += self._by_folder.get(path, [])
-        return Change(typed, found, [f for f in dict.fromkeys(guessed) if f not in found], naming)
+        guessed = [file for file in dict.fromkeys(guessed) if file not in found]
+        return Change(typed, found, guessed, naming, self._other_names.finding_any())
+
+    def generated(self) -> list[File]:
+        """Gives the files that the build writes, but for CMake's own."""
+        files = filter(self._is_generated, self._by_label.values())
+        return [file for file in files if "CMakeFiles/" not in file.label]
 
     def _readings(self, typed: str) -> list[str]:
         """Gives each path from the snapshot's root that the typed one can mean."""
@@ -162,9 +169,13 @@ class _Names:
 
     def finding(self, path: str) -> list[File]:
         """Gives the files whose name may find the path, or lead through it if it is a link."""
-        names = [*tails(path.lower()), _ANY_NAME]
+        names = tails(path.lower())
         through = self._by_folder.get(base_name(path).lower(), [])
         return through + [file for name in names for file in self._by_name.get(name, [])]
+
+    def finding_any(self) -> list[File]:
+        """Gives the files whose name may find any path."""
+        return self._by_name.get(_ANY_NAME, [])
 
 
 def _place(file: File) -> str:

@@ -21,6 +21,11 @@ def affected_notes(found: Affected, snapshot: LoadedSnapshot) -> Iterator[str]:
             "Listed in case, because the input does not show all that they read: "
             f"{counted(len(found.in_doubt), 'source')}."
         )
+    if generated := [file.label for file in found.maybe_rewritten]:
+        yield (
+            f"The build generates {some(generated, 3)}. If a listed source is part of a program "
+            "that writes such a file, the file's users need a rebuild too."
+        )
     if found.changes and not snapshot.knows.other_dependencies:
         yield (
             f"Snapshot {snapshot.name} does not show what __has_include, #embed or import depend "

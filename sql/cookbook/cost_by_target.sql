@@ -6,7 +6,7 @@ SELECT
     count(DISTINCT source) AS source_count,
     cast(sum(total_lines) AS BIGINT) AS total_lines,
     cast(sum(compiled_lines) AS BIGINT) AS compiled_lines,
-    sum(compile_seconds) AS compile_seconds
+    cast(round(cast(sum(compile_seconds) AS NUMERIC), 6) AS DOUBLE PRECISION) AS compile_seconds
 FROM source_units
 WHERE :snapshot IN (snapshot, '')
 GROUP BY snapshot, target

@@ -134,6 +134,27 @@ def test_a_path_that_is_no_file_of_the_snapshot_can_still_change_a_build(etl, da
     assert "does not show" not in notes
 
 
+def test_a_probe_for_any_name_does_not_make_a_path_traced(etl):
+    files = {
+        "a.c": '#define H "x.h"\n#if __has_include(H)\n#endif\n',
+        "b.c": "",
+        "flags.rsp": "-O1",
+    }
+    etl("load", write_build("project", files, flags="@flags.rsp"))
+    _, out, err = etl.attempt("affected", "CMakeLists.txt", "msg.proto", "flags.rsp")
+    assert out == "a.c\n"
+    assert "Cannot be traced: CMakeLists.txt, msg.proto, flags.rsp." in err
+
+
+def test_a_source_may_be_part_of_a_generator(etl):
+    files = {"mk.c": "", "main.c": '#include "build/table.h"\n', "build/table.h": ""}
+    etl("load", write_build("project", files))
+    _, out, err = etl.attempt("affected", "mk.c")
+    assert (out, "The build generates build/table.h." in err) == ("mk.c\n", True)
+    for paths in (["mk.c", "main.c"], ["build/table.h"], ["README.md"]):
+        assert "generates" not in etl.attempt("affected", *paths).err
+
+
 def test_what_only_a_flag_names_can_change_too(etl, tmp_path):
     write_tree({"a.c": "#include <api.h>\n", "b.c": "", "sdks/v1/inc/api.h": ""}, tmp_path)
     (tmp_path / "current").symlink_to("sdks/v1")
@@ -189,6 +210,8 @@ def test_a_unity_source_and_a_precompiled_header_spread_a_change(etl, tmp_path):
         "common.h": "build/CMakeFiles/precompiled.dir/cmake_pch.h c",
     }
     assert listed(etl, changes) == changes
+    rebuilt = etl.json("sql", "--recipe", "sources_to_rebuild", "-p", "header=a.h")
+    assert [(row["source"], row["depth"]) for row in rebuilt] == [("a.c", 1), ("b.c", None)]
 
 
 @pytest.mark.parametrize("folder", ["build", "project/out"])
