@@ -177,6 +177,7 @@ def test_growth_in_any_command_counts(etl):
     assert (status, "1,400 -> 2,400" in lines[0]) == (1, True)
     assert lines[1] == "  deep.h:1 -> regex  +1,000 lines (+71.43%)  2 sources"
     assert "Lines as compiled: 1,400 -> 2,400" in etl("diff", "base", "head")
+    assert "deep.h:1 -> regex  +1,000 lines" in etl("diff", "base", "head")
     assert gate(etl, "[[growth]]\nby = 'headers'")[0] == 1
     assert gate(etl, "[[growth]]\nexternals = false")[0] == 0
 
@@ -271,6 +272,8 @@ def test_the_gate_holds_the_build_as_cmake_compiles_it(etl, compiler):
     assert outcome("plain", "pays")[:2] == (0, "300 -> 120")
     changes = etl("diff", "plain", "pays")
     assert changes.startswith("Lines as compiled: 300 -> 120") and "cost the build" not in changes
+    assert "(+0)" not in changes
+    assert "Behind" not in "".join(gate(etl, base="plain", head="pays", form="markdown")[1])
     assert outcome("pays", "plain") == (1, "120 -> 300", "no longer using a precompiled header")
     assert outcome("plain", "wasted") == (1, "300 -> 1,200", "a new precompiled header")
     assert outcome("plain", "unity")[:2] == (0, "300 -> 120")
@@ -287,3 +290,33 @@ def test_the_gate_holds_the_build_as_cmake_compiles_it(etl, compiler):
     configure("both", precompile="core.h", unity="ON")
     assert outcome("unity", "both")[:2] == (0, "200 -> 110")
     assert outcome("both", "unity") == (1, "110 -> 200", "no longer using a precompiled header")
+
+
+def test_new_and_deleted_members_neither_hide_nor_feign_a_slower_unity_build(etl):
+    tree = BASE | {f"{name}.c": '#include "core.h"\n' + code(name) for name in "cd"}
+    folder = write_tree(tree, Path("project").absolute())
+
+    def load_groups(name, groups, target="app"):
+        commands = []
+        for number, group in enumerate(groups.split()):
+            unity = f"CMakeFiles/{target}.dir/Unity/unity_{number}_c.c"
+            text = "".join(f'#include "{folder}/{member}.c"\n' for member in group)
+            write_tree({unity: text}, folder / "build")
+            commands.append((unity, f"gcc -nostdinc -o {unity}.o -c {unity}"))
+        etl(
+            "load", write_database(folder / "build", commands), "--root", folder, "--snapshot", name
+        )
+
+    load_groups("base", "abc")
+    regrouped = "the unity build groups its sources differently"
+    for groups, target, expected in (
+        ("a b c", "app", (1, "120 -> 300", regrouped)),
+        ("a b c d", "app", (1, "120 -> 300", regrouped)),
+        ("b c", "app", (1, "120 -> 200", regrouped)),
+        ("dabc", "app", (0, "300 -> 300", "")),
+        ("bc", "renamed", (0, "200 -> 200", "")),
+    ):
+        load_groups("head", groups, target)
+        status, lines = gate(etl)
+        change, cause = lines[0].split(": ")[3].split(" (")[0], lines[1].strip().split("  ")[0]
+        assert (status, change, cause) == expected, groups

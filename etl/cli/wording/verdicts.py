@@ -20,6 +20,7 @@ _RECOMPILED = {
     "new precompiled header": "a new precompiled header",
     "lost precompiled header": "no longer using a precompiled header",
     "left unity": "no longer in a unity build",
+    "regrouped": "the unity build groups its sources differently",
 }
 
 

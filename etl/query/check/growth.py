@@ -13,6 +13,7 @@ from etl.query.graph import Graph
 from etl.query.measures import Scale
 
 _MOST_CAUSES = 10
+_LOAD_AGAIN = "If the baseline is a unity build that an older version loaded, load it again."
 
 
 def check_growth(rule: Growth, scope: RuleScope, both: Comparison) -> Iterator[Finding]:
@@ -26,7 +27,9 @@ def check_growth(rule: Growth, scope: RuleScope, both: Comparison) -> Iterator[F
         if file.kind == "source" and (label in news or label in was_in_scope)
     }
     if not news.keys() & olds.keys():
-        yield scope.unsettled("", Unknown("shared sources" if news else "sources"))
+        is_older = news and both.new.snapshot.knows.units and not both.old.snapshot.knows.units
+        remedy = _LOAD_AGAIN if is_older else None
+        yield scope.unsettled("", Unknown("shared sources" if news else "sources", None, remedy))
 
     for label, file in list(news.items()):
         before = olds.get(label)
@@ -59,6 +62,8 @@ def _grew(rule: Growth, both: Comparison, olds: Set[str], news: Set[str]) -> Gre
 
     is_over, growth = _badness(units, rule)
     longer = [edit for edit in edits(both, scale) if edit.weight > 0] if growth > 0 else []
+    # What shrank needs no cause, unless new externals may outweigh that unseen.
+    to_explain = [] if growth < 0 and new.snapshot.knows.externals else units.pairs
     return Grew(
         scale=scale,
         units=units,
@@ -66,9 +71,9 @@ def _grew(rule: Growth, both: Comparison, olds: Set[str], news: Set[str]) -> Gre
         max_percent=rule.max_percent,
         is_over=is_over,
         with_possible_includes=new.has_possible,
-        causes=_causes(old, new, units.pairs, scale),
+        causes=_causes(old, new, to_explain, scale),
         edits=longer[:_MOST_CAUSES],
-        recompiled=_recompiled(units.pairs),
+        recompiled=_recompiled(to_explain),
     )
 
 
@@ -79,8 +84,8 @@ def _badness(units: Units, rule: Growth) -> tuple[bool, int]:
 
 
 def _causes(old: Graph, new: Graph, pairs: list[Pair], scale: Scale) -> list[Cause]:
-    """The includes behind the growth of the units that are compiled as before."""
-    grown = [pair for pair in pairs if pair.after > pair.before and not pair.difference]
+    """The includes behind the growth of the units that are compiled as before, in any group."""
+    grown = [p for p in pairs if p.after > p.before and p.difference in (None, "regrouped")]
     unit_counts = Counter(pair.source for pair in grown)
     if not new.snapshot.knows.externals:  # a new one weighs no lines, but must be named
         sources = (pair.source for pair in pairs)

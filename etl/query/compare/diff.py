@@ -4,7 +4,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from etl.query.caveats import Caveat
-from etl.query.compare.blame import Blame, Cause, Edit, edits
+from etl.query.compare.blame import Blame, Cause, Edit, edits, newly_taken
 from etl.query.compare.comparison import Comparison, Obstacle
 from etl.query.graph import Graph, Step
 from etl.query.measures import Measure, Scale
@@ -144,16 +144,28 @@ class _Side:
             if (smaller := other.sizes.get(file)) and smaller != size:
                 # Headers break ties, as a file can gain an external whose lines are not known.
                 extra = size.of(measure) - smaller.of(measure), size.headers - smaller.headers
-                if extra > (0, 0):
+                if extra[0] > 0 or (extra > (0, 0) and not self.graph.snapshot.knows.externals):
                     growth[file] = extra
         listed = nlargest(most_files, growth, key=growth.__getitem__)
         sources = [file for file in growth if self.graph.files[file].kind == "source"]
         if self.scale == ("lines", True):
             sources = [source for source in sources if self._may_parse_more(source, other)]
         blame = Blame(other.graph, self.graph, list(dict.fromkeys(sources + listed)), self.scale)
-        return blame.costliest(dict.fromkeys(sources, 1), most_includes), {
-            f: blame.heaviest(f) for f in listed
-        }
+        causes = blame.costliest(dict.fromkeys(sources, 1), most_includes)
+        if self.scale == ("lines", True) and (hidden := self._growth_in_some_commands(other)):
+            causes += newly_taken(other.graph, self.graph, hidden)
+            causes = nlargest(most_includes, causes, key=lambda cause: cause.weight)
+        return causes, {file: blame.heaviest(file) for file in listed}
+
+    def _growth_in_some_commands(self, other: "_Side") -> dict[str, int]:
+        """What sources with several commands parse more here, though they pull in no more."""
+        growth = {}
+        for file, size in self.sizes.items():
+            if other.sizes.get(file) == size:
+                here, there = (side.graph.files[file].compiled_lines for side in (self, other))
+                if here and there and here > max(there, size.of("lines")):
+                    growth[file] = here - there
+        return growth
 
     def _may_parse_more(self, source: str, other: "_Side") -> bool:
         """With a precompiled header or in a unity build, it can pull in more and parse less."""

@@ -11,7 +11,7 @@ from etl.query.graph.sets import sizes
 from etl.query.measures import Scale
 
 # How a unit is compiled differently, so that it can grow with no change to the code.
-Difference = Literal["new precompiled header", "lost precompiled header", "left unity"]
+Difference = Literal["new precompiled header", "lost precompiled header", "left unity", "regrouped"]
 
 
 class Pair(NamedTuple):
@@ -89,15 +89,31 @@ def compare_units(
     # The first member of a unity source parses the headers for all. So where members come and go,
     # lines pass between those that are compared and those that are not.
     unsteady = {unit.target for unit in gone + come if unit.unity_source}
-    old_alone, new_alone = _lines_alone(gone), _lines_alone(come)
+    moved = _with_other_mates(paired)
+
+    def pair_of(old: _Unit, new: _Unit, was: int, now: int) -> Pair:
+        shares_less = new in moved and now - was > max(new.total_lines - old.total_lines, 0)
+        is_regrouped = shares_less and scale.measure == "lines"
+        difference = _difference(old, new) or ("regrouped" if is_regrouped else None)
+        return Pair(new.source, was, now, difference)
+
     pairs, regrouped = [], False
+    unsteady_pairs = defaultdict(list)  # by target
     for old, new in paired:
-        is_unsteady = old.unity_source and new.unity_source and new.target in unsteady
+        is_unsteady = old.unity_source and new.unity_source and unsteady & {old.target, new.target}
         if is_unsteady and scale.measure == "lines":
-            pairs.append(Pair(new.source, old_alone(old), new_alone(new), _difference(old, new)))
-            regrouped = True
+            unsteady_pairs[new.target].append((old, new))
         else:
-            pairs.append(Pair(new.source, size(old), size(new), _difference(old, new)))
+            pairs.append(pair_of(old, new, size(old), size(new)))
+
+    old_alone, new_alone = _lines_alone(gone), _lines_alone(come)
+    for members in unsteady_pairs.values():
+        alone = [Pair(n.source, old_alone(o), new_alone(n), _difference(o, n)) for o, n in members]
+        compiled = [pair_of(old, new, was, size(new)) for old, new, was in _heirs(members, gone)]
+        # Counting them alone must not hide that the build itself parses more for them.
+        is_slower = _growth(compiled) > max(_growth(alone), 0)
+        pairs += compiled if is_slower else alone
+        regrouped |= not is_slower
 
     was_used = {old.precompiled_header for old, _ in paired}
     is_used = {new.precompiled_header for _, new in paired}
@@ -131,6 +147,33 @@ def _paired(olds: list[_Unit], news: list[_Unit]) -> Iterator[tuple[_Unit, _Unit
 
 def _distance(old: _Unit, new: _Unit) -> tuple[bool, int]:
     return old.target != new.target, abs(new.total_lines - old.total_lines)
+
+
+def _with_other_mates(paired: list[tuple[_Unit, _Unit]]) -> set[_Unit]:
+    """Gives the new units that are no longer in one unity source with all their old mates."""
+    members = [(old, new) for old, new in paired if old.unity_source and new.unity_source]
+    successors = defaultdict(set)
+    for old, new in members:
+        successors[old.unity_source].add(new.unity_source)
+    return {new for old, new in members if len(successors[old.unity_source]) > 1}
+
+
+def _heirs(
+    members: list[tuple[_Unit, _Unit]], gone: list[_Unit]
+) -> Iterator[tuple[_Unit, _Unit, int]]:
+    """Gives each pair with its old lines, and those that it may have taken over from gone mates."""
+    groups = {old.unity_source for old, _ in members}
+    left = sum(unit.compiled_lines for unit in gone if unit.unity_source in groups)
+    for old, new in members:
+        taken = min(left, max(new.compiled_lines - old.compiled_lines, 0))
+        left -= taken
+        yield old, new, old.compiled_lines + taken
+
+
+def _growth(pairs: list[Pair]) -> float:
+    """Gives the growth of the pairs together, as a part of their old size."""
+    before = sum(pair.before for pair in pairs)
+    return (sum(pair.after for pair in pairs) - before) / max(before, 1)
 
 
 def _lines_alone(units: list[_Unit]) -> Callable[[_Unit], int]:
