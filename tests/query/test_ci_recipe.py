@@ -77,6 +77,23 @@ def test_the_script_fails_a_heavy_include_and_passes_the_rest(tmp_path, tool):
     assert git(repository, "worktree", "list").count("\n") == 1
 
 
+@pytest.mark.parametrize("step", ["false", "kill -TERM $$", "kill -HUP $$"])
+def test_a_script_that_does_not_get_to_the_check_says_so_and_leaves_nothing(tmp_path, step):
+    script = re.sub(r"(?s)load\(\) \{.*?\}\n", f"load() {{ {step}; }}\n", SCRIPT)
+    repository = write_tree({"a.c": ""}, tmp_path / "repository")
+    git(repository, "init", "--initial-branch=main")
+    git(repository, "add", ".")
+    git(repository, "commit", "-m", "Start")
+    (repository / "check-includes.tmp").mkdir()  # as a killed run leaves it
+    for branch in ("main", "unknown"):
+        command = ["sh", "-c", script, "sh", branch]
+        done = subprocess.run(command, cwd=repository, capture_output=True, text=True)
+        assert done.returncode == 2
+        assert done.stdout == "The include check could not run. See the log.\n"
+        assert not (repository / "check-includes.tmp").exists()
+        assert git(repository, "worktree", "list").count("\n") == 1
+
+
 def test_the_example_rules_are_valid(tmp_path):
     (example,) = re.findall(r"(?s)```toml\n(.*?)```", PAGE)
     (tmp_path / "rules.toml").write_text(example)
