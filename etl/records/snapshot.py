@@ -81,6 +81,8 @@ class Replaced(NamedTuple):
     source_count: int
     include_count: int
     pair_count: int
+    compile_seconds: float | None
+    changes_since: date | None
 
 
 class Kept(NamedTuple):

@@ -13,6 +13,7 @@ from etl.file_kinds import HEADER_EXTENSIONS, base_name, extension, is_source
 from etl.toolchain import flags, precompiled, words
 from etl.toolchain.entries import Entry, read_entries
 
+NO_SHELL = "its command needs a shell, and none is used"
 NO_NVCC = "it is compiled by nvcc, which is not supported"
 
 _LAUNCHER = re.compile(r"s?ccache|distcc|icecc|buildcache|gomacc")
@@ -117,7 +118,7 @@ def _commands(entry: Entry) -> Iterator[Command]:
     if not _compiles_a_source(compiler, all_flags, entry.file, output):
         return
     if _ASSIGNMENT.match(compiler) or any(_SHELL_OPERATOR.fullmatch(f[0]) for f in all_flags):
-        raise DamagedDocumentError("its command needs a shell, and none is used")
+        raise DamagedDocumentError(NO_SHELL)
 
     position = _position_of_source(all_flags, entry)
     source = all_flags[position][0]

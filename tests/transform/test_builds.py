@@ -265,3 +265,9 @@ def test_worker_processes_give_the_same_rows(etl, monkeypatch):
     monkeypatch.setattr(answers, "_PAIRS_PER_PART", 10)
     assert "Reused 6 of 6 commands" in etl("load", database)
     assert etl.views() == etl.views("--db", "alone.db")
+
+
+def test_a_reload_says_that_it_drops_the_seconds(etl):
+    database = write_build(".", {"a.c": "int a;\n"}, flags=BARE)
+    etl("load", database, "--time")
+    assert "It no longer has seconds" in etl("load", database)

@@ -53,6 +53,10 @@ def _details(snapshot: LoadedSnapshot, outcome: "records.Outcome") -> Iterator[s
     yield from _totals(snapshot)
     if old := outcome.replaced:
         yield f"Before: {_size(old)}"
+        if old.compile_seconds and not snapshot.knows.seconds:
+            yield "It no longer has seconds. --time measures them again."
+        if old.changes_since and not snapshot.knows.changes:
+            yield "It no longer has change counts. --changes-since counts them again."
     if kept := outcome.kept:
         name = shlex.quote(kept.snapshot)
         yield f"Snapshot {name} is kept: {kept.reason}. --snapshot {name} would replace it."

@@ -9,16 +9,19 @@ from itertools import count
 from etl.file_kinds import is_source
 from etl.records.compiler import Layout, Reading, Unit
 from etl.toolchain.cache.texts import Texts
-from etl.toolchain.commands import NO_NVCC, Command
+from etl.toolchain.commands import NO_NVCC, NO_SHELL, Command
 from etl.toolchain.precompiled import stands_for
 from etl.toolchain.tracing import Trace
 
 # What CMake and Meson call the unity sources that they write.
 _UNITY_NAME = re.compile(r"\.dir/Unity/unity_[^/]*$|\.p/[^/]*-unity\d*\.\w+$")
-_NVCC_REMEDY = (
-    "Configure the build with Clang as its CUDA compiler, take nvcc's entries out of the "
-    "compilation database, or load Doxygen's output instead."
-)
+_REMEDIES = {
+    NO_NVCC: (
+        "Configure the build with Clang as its CUDA compiler, take nvcc's entries out of the "
+        "compilation database, or load Doxygen's output instead."
+    ),
+    NO_SHELL: "Make its entry a plain call of the compiler, and load it again.",
+}
 
 
 class Units:
@@ -40,7 +43,7 @@ class Units:
         readings = trace.readings
         unit = Unit(trace.source, self._numbered(readings), trace.forced, trace.error)
         unit.target, unit.precompiles = command.target, command.precompiles
-        unit.remedy = _NVCC_REMEDY if command.error == NO_NVCC else None
+        unit.remedy = _REMEDIES.get(command.error or "")
         header, members = (
             self._precompiled_header(command, readings[-1]),
             self._members(readings[-1]),

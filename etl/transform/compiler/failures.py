@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from etl.records.compiler import Build, Unit
+from etl.records.compiler import Build
 from etl.records.snapshot import Problem
 from etl.transform.compiler.shares import sources_of
 from etl.transform.facts import Doubt, File
 
 _REMEDY = "Build the project first if it generates headers, or mend the command, and load it again."
-_SHELL_REMEDY = "Make its entry a plain call of the compiler, and load it again."
 
 
 def failures(build: Build, labels: Mapping[str, str]) -> dict[int, Problem]:
@@ -45,7 +44,7 @@ def doubts(
         phrase = f"{problem.document} was not fully preprocessed: {problem.detail}"
         unit = build.units[position]
         for source in sources_of(unit):
-            yield Doubt(numbers[source], "partial", phrase, _remedy(unit), spreads=False)
+            yield Doubt(numbers[source], "partial", phrase, unit.remedy or _REMEDY, spreads=False)
     for position, problem in failed.items():
         for path in (build.readings[reading].file for reading in build.units[position].readings):
             file = files.get(numbers[path])
@@ -53,7 +52,3 @@ def doubts(
                 settled.add(path)
                 phrase = f"it is read only by sources that failed, such as {problem.document}"
                 yield Doubt(numbers[path], "partial", phrase, _REMEDY, spreads=False)
-
-
-def _remedy(unit: Unit) -> str:
-    return unit.remedy or (_SHELL_REMEDY if "needs a shell" in (unit.error or "") else _REMEDY)
