@@ -121,10 +121,11 @@ def test_what_changes_often_stays_out(etl):
 
 def test_other_build_tools_get_a_table_and_no_cmake_file(etl):
     files = {"a.c": "int a;\n", "b.c": "int b;\n", "c.S": ".byte 1\n"}
-    etl("load", write_build("project", files))
+    etl("load", write_build("project", files, flags="-flto"))
     assert "not a CMake build" in etl.refused("plan", "-o", "plan.cmake")
     assert groups_in(etl.json("plan")) == [["a.c", "b.c"], ["c.S"]]
-    assert "Little can be won" in etl("plan", "--no-unity")
+    notes = etl("plan", "--no-unity")
+    assert "Little can be won" in notes and "With -flto" in notes
 
 
 def test_a_library_with_a_source_that_does_not_compile_is_not_grouped(etl):

@@ -106,6 +106,8 @@ def _times(plan: Plan) -> Iterator[str]:
         f"A clean build: {before:,.2f} -> {after:,.2f} CPU seconds of compiling, "
         f"{before / after:.1f} times as fast. Linking is not counted."
     )
+    if plan.optimises_when_linking:
+        yield "With -flto much of the work is in linking, so the whole build gains less than that."
     one_before, one_after = plan.rebuild()
     yield (
         f"A rebuild after an edit to one source: {one_before:,.2f} -> {one_after:,.2f} CPU seconds "

@@ -63,6 +63,7 @@ class Plan(NamedTuple):
     notes: Sequence[str]  # sentences on what is kept apart or left alone
     whole_targets: Collection[str]  # the proof holds only if these are linked with all sources
     kept_seconds: float  # for the precompiled headers that the build has already
+    optimises_when_linking: bool  # -flto moves much of the work to where it is not timed
     was_interrupted: bool
 
     def precompiled_headers(self) -> list[PrecompiledHeader]:

@@ -115,6 +115,7 @@ class _Planner:
             notes=[*left_alone, *(f"Kept apart: {c}" for c in dict.fromkeys(self._clashes))],
             whole_targets=targets.whole - targets.programs,
             kept_seconds=self._stopwatch.kept_seconds,
+            optimises_when_linking=any(map(_has_lto, compiling)),
             was_interrupted=was_interrupted,
         )
 
@@ -195,6 +196,10 @@ class _Planner:
             for command, built in sorted(users, key=lambda user: -seconds[user[0].target])
             if built
         }
+
+
+def _has_lto(source: Source) -> bool:
+    return any(word.startswith("-flto") for word in source.command.arguments)
 
 
 def _member(source: Source) -> Member:
