@@ -10,20 +10,21 @@ WITH chosen AS MATERIALIZED (
     WHERE :snapshot IN (snapshots.name, '') AND files.label = :file
 ),
 
+-- With UNION ALL, SQLite 3.36 loses rows where this is joined to possible_lines.
 reached AS MATERIALIZED (
     SELECT
         snapshot,
         :file AS file,
         'sure' AS certainty
     FROM chosen
-    UNION ALL
+    UNION
     SELECT
         snapshot,
         header AS file,
         'sure' AS certainty
     FROM transitive_includes
     WHERE :snapshot IN (snapshot, '') AND file = :file
-    UNION ALL
+    UNION
     SELECT
         snapshot,
         header AS file,
