@@ -77,6 +77,11 @@ class Command(Struct, frozen=True):
         """Gives the whole command line for an action, such as `-E`, or `-c -o /tmp/a.o`."""
         return [*self.arguments, *action, self.source]
 
+    def with_first_flags(self, *words: str) -> "Command":
+        """Gives the command with flags before its own, as GCC wants for a precompiled header."""
+        compiler, *rest = self.arguments
+        return structs.replace(self, arguments=(compiler, *words, *rest))
+
     def without_precompiled_header(self) -> "Command":
         """Gives the command without the flag that forces its precompiled header on the source."""
         if not (header := self.precompiled_header):

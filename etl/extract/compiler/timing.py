@@ -129,7 +129,7 @@ class _Clock:
         stand_in.write_bytes(os.fsencode(text))
         command = self._as_built(timed)
         beside = (word for source in sources for word in ("-iquote", str(source.parent)))
-        arguments = (command.arguments[0], *beside, *command.arguments[1:])
+        arguments = command.with_first_flags(*beside).arguments
         return self._compile(timed, Command(command.directory, str(stand_in), arguments))
 
     def _as_built(self, timed: Timed) -> Command:
@@ -140,8 +140,7 @@ class _Clock:
             return timed.command
         stand_in = stand_ins.get(timed.unit.target) or next(iter(stand_ins.values()))
         command = timed.command.without_precompiled_header()
-        arguments = (command.arguments[0], "-include", str(stand_in), *command.arguments[1:])
-        return structs.replace(command, arguments=arguments)
+        return command.with_first_flags("-include", str(stand_in))
 
     def _compile(self, timed: Timed, command: Command) -> float | None:
         output = self._path_for(timed, ".o")

@@ -52,6 +52,4 @@ def precompile(
 
 
 def _after(header: str, unit: CheckedUnit) -> CheckedUnit:
-    """GCC can use a precompiled header only if it is the first."""
-    compiler, *rest = unit.command.arguments
-    return unit.with_arguments(compiler, "-include", header, *rest)
+    return unit._replace(command=unit.command.with_first_flags("-include", header))
