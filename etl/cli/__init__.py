@@ -24,6 +24,7 @@ from etl.cli.commands import (
     sql,
     stages,
 )
+from etl.cli.output import INTERRUPTED_STATUS
 from etl.database.passwords import hide_passwords
 from etl.errors import EtlError
 from etl.safe_text import printable
@@ -31,7 +32,6 @@ from etl.safe_text import printable
 TRACEBACK_VARIABLE = "ETL_TRACEBACK"
 
 _ERROR_STATUS = 2  # 1 is a breach found by `etl check`
-_INTERRUPTED_STATUS = 130
 _CLOSED_PIPE_STATUS = 141  # as when SIGPIPE ends any other program
 _MOST_CHOICES = 50
 
@@ -96,7 +96,7 @@ def run(arguments: list[str]) -> int:
     except click.Abort as abort:
         if not isinstance(abort.__cause__, EOFError):  # which click takes for Ctrl-D at a prompt
             _report(["Interrupted."])
-            return _INTERRUPTED_STATUS
+            return INTERRUPTED_STATUS
         _report_error(abort.__cause__)
     except Exception as error:
         _report_error(error)

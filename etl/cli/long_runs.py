@@ -10,7 +10,6 @@ import click
 
 from etl.safe_text import printable
 
-INTERRUPTED_STATUS = 130
 _ERASE_LINE = "\r\x1b[K"
 
 

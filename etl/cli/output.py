@@ -19,6 +19,7 @@ from etl.wording.tables import (
     table_lines,
 )
 
+INTERRUPTED_STATUS = 130
 FORMATS = ("table", "csv", "json", "markdown")
 
 

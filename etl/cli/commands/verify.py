@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import get_args
 
-from etl.cli.long_runs import INTERRUPTED_STATUS, say, show_status, stopping_gently
-from etl.cli.output import Output, is_for_people
+from etl.cli.long_runs import say, show_status, stopping_gently
+from etl.cli.output import INTERRUPTED_STATUS, Output, is_for_people
 from etl.cli.output_files import output_file
 from etl.phrases import counted, some
 from etl.trials.cuts.results import CutVerdict, Findings, Outcome, Request, SearchProgress

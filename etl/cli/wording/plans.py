@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
-from etl.cli.long_runs import INTERRUPTED_STATUS, say, show_status, stopping_gently
-from etl.cli.output import Output, is_for_people
+from etl.cli.long_runs import say, show_status, stopping_gently
+from etl.cli.output import INTERRUPTED_STATUS, Output, is_for_people
 from etl.cli.output_files import output_file
 from etl.errors import EtlError
 from etl.phrases import counted
