@@ -15,7 +15,7 @@ _LOG = ("log", "-z", "--format=", "--name-status", "--no-show-signature", "--roo
 _FOLLOWING_RENAMES = ("--topo-order", "--no-merges", "--find-renames", "-l0")
 
 
-def read_changes(root: str, since: date, *_: object) -> Changes:
+def read_changes(root: str, since: date) -> Changes:
     """Counts the commits since a date, in the root's repository. Refuses a history with gaps."""
     top = os.path.realpath(_git(root, "rev-parse", "--show-toplevel").removesuffix("\n"))
     tracked = _git(top, "ls-tree", "-r", "-z", "--name-only", "HEAD").split("\0")[:-1]

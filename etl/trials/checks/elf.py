@@ -22,7 +22,6 @@ _KINDS = {
     *(0x6FFF4C01, 0x6FFF4C03, 0x6FFF4C04),  # LLVM's options, taken addresses and libraries
     *(0x6FFFFFF4, 0x6FFFFFF5, 0x70000001, 0x70000003),  # unwinding tables and attributes
 }
-_EXECUTABLE = 0x4
 
 
 class _SectionHeader(NamedTuple):
@@ -65,11 +64,6 @@ class Section(NamedTuple):
     traits: tuple[int, int, int]  # type, flags, alignment
     content: bytes
     relocations: list[Relocation]
-
-    @property
-    def is_code(self) -> bool:
-        """Whether it holds instructions."""
-        return bool(self.traits[1] & _EXECUTABLE)
 
 
 class ObjectFile(NamedTuple):

@@ -1,17 +1,11 @@
 """What a snapshot gives to planning: the build, and how often its files change."""
 
 import os
-from typing import NamedTuple
 
 from etl.query.snapshot import LoadedSnapshot
 from etl.toolchain.system_text import from_unicode
 from etl.trials.build import build_of
 from etl.trials.plan.records import Request
-
-
-class _Changes(NamedTuple):
-    path: str
-    change_count: int
 
 
 def request_for(
@@ -26,7 +20,7 @@ def request_for(
         build_folder=build_folder and from_unicode(build_folder),
         change_counts={
             os.path.join(root, from_unicode(path)): count
-            for path, count in snapshot.fetch(_Changes, "change_counts")
+            for path, count in snapshot.rows("change_counts")
         },
         group_size=group_size,
         may_precompile=may_precompile,

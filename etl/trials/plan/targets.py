@@ -39,17 +39,10 @@ class Targets:
     """Reads what CMake wrote for Ninja or Make. Of Meson it knows only the programs."""
 
     def __init__(self, commands: Sequence[Command], build_top: Path) -> None:
-        folders = {
-            command.target: folder
-            for command in commands
-            if command.target and command.output
-            for folder in Path(command.output).parents
-            if folder.name in (f"{command.target}.dir", f"{command.target}.p")
-        }
         self._links = links = [*_of_ninja(build_top), *_of_make(build_top)]
         programs = [link for link in links if link.kind.startswith("executable")]
         self.programs = {link.target for link in programs}
-        self.programs |= {name for name in folders if _MESON_PROGRAM.fullmatch(folders[name].name)}
+        self.programs.update(_programs_of_meson(commands))
         # A target waits for a program if that generates code for it.
         self.final_programs = {link.target for link in programs if not link.is_awaited}
         archived = {part for link in links if link.kind.startswith("static") for part in link.parts}
@@ -79,6 +72,14 @@ def follows_a_plan(commands: Sequence[Command], folder_name: str) -> bool:
     headers = {command.precompiled_header for command in commands if command.precompiled_header}
     names = [*(command.path for command in commands), *(_text(Path(path)) for path in headers)]
     return any(f"/{folder_name}/" in name for name in names)
+
+
+def _programs_of_meson(commands: Sequence[Command]) -> Iterator[str]:
+    for command in commands:
+        if command.target and command.output:
+            folder = f"{command.target}.p"
+            if folder in Path(command.output).parent.parts and _MESON_PROGRAM.fullmatch(folder):
+                yield command.target
 
 
 def _of_ninja(build_top: Path) -> Iterator[_Link]:
