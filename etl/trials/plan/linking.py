@@ -80,8 +80,7 @@ def _unmet_by_externals(
         by_target[source.command.target].append(source)
     unmet = {}
     for target, members in by_target.items():
-        libraries = targets.always_linked_with(target)
-        if target in targets.whole or libraries is None:
+        if target in targets.whole or (libraries := targets.always_linked_with(target)) is None:
             continue
         needs = {
             name
