@@ -38,7 +38,8 @@ WHERE
             AND omitted_lines.line = directives.line
     )
 UNION ALL
--- The same for the lines of each header that the source pulls in.
+-- The same for the lines of each header that the source pulls in. One CTE for both halves made a
+-- look-up on SQLite a hundred times as slow.
 SELECT
     snapshots.name AS snapshot,
     sources.label AS source,
